@@ -1,0 +1,45 @@
+"""The reference perceptron: a functional port of Stefan Holdermans's Learning.Perceptron.
+
+>>> classify = pla([([0, 0], False), ([0, 1], False), ([1, 0], False), ([1, 1], True)])
+>>> classify([1, 1]), classify([1, 0])
+(True, False)
+"""
+
+from .algorithm import Update, fit, pla, trace
+from .arithmetic import Num, OutOfRange
+from .budget import NotConverged
+from .hypotheses import Hyp, adjust, ap, lift, score, test
+from .inputs import exact
+from .online import learn
+from .passive_aggressive import aggressive, pa, pa1, pa2
+from .samples import Aug, Sample, aug
+from .separability import NotSeparable, separate
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Aug",
+    "Hyp",
+    "NotConverged",
+    "NotSeparable",
+    "Num",
+    "OutOfRange",
+    "Sample",
+    "Update",
+    "adjust",
+    "aggressive",
+    "ap",
+    "aug",
+    "exact",
+    "fit",
+    "learn",
+    "lift",
+    "pa",
+    "pa1",
+    "pa2",
+    "pla",
+    "score",
+    "separate",
+    "test",
+    "trace",
+]

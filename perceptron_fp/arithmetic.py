@@ -1,0 +1,134 @@
+"""What stands in for Haskell's `(Num a, Ord a)`: int, float, Fraction and Decimal.
+
+Python lets these types mix, and rounds in silence when they do. Here an int joins any type,
+a Fraction makes everything exact, and nothing exact is rounded on the way.
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from math import isfinite
+from operator import mul
+from typing import Any, Protocol
+
+
+class Num(Protocol):
+    """Any number. Being a protocol, it lets a caller train on ints and query with floats."""
+
+    def __add__(self, other: Any, /) -> Any: ...
+    def __sub__(self, other: Any, /) -> Any: ...
+    def __mul__(self, other: Any, /) -> Any: ...
+    def __truediv__(self, other: Any, /) -> Any: ...
+    def __neg__(self) -> Any: ...
+    def __lt__(self, other: Any, /) -> Any: ...
+    def __le__(self, other: Any, /) -> Any: ...
+    def __gt__(self, other: Any, /) -> Any: ...
+    def __ge__(self, other: Any, /) -> Any: ...
+    def __float__(self) -> float: ...
+
+
+# Numbers of one type, which is known only at run time.
+Vector = tuple[Any, ...]
+
+USE_EXACT = "rescale the features, or compute in Fractions with exact(samples)"
+
+
+class OutOfRange(OverflowError, ValueError):
+    """A value is too large, too small or too precise for a float."""
+
+
+def overflow(what: str) -> OutOfRange:
+    return OutOfRange(f"{what} overflows a float; {USE_EXACT}")
+
+
+def left_fold(terms: Iterable[Any]) -> Any:
+    total = 0
+    for term in terms:
+        total += term
+    return total
+
+
+# GHC's `sum` is a left fold. So is Python's, and a fast one, until 3.12 makes it compensate.
+add_up: Callable[[Iterable[Any]], Any] = sum if sys.version_info < (3, 12) else left_fold
+
+
+def dot(ws: Sequence[Any], xs: Sequence[Any], what: str = "the score") -> Any:
+    """The sum of the products, from the left."""
+    try:
+        total = add_up(map(mul, ws, xs))
+    except OverflowError:
+        raise overflow(what) from None
+    if type(total) is float and not isfinite(total):
+        raise overflow(what)
+    return total
+
+
+def finite(results: Iterable[Any], what: str) -> Vector:
+    """Results of one type, provided that none of them overflowed."""
+    try:
+        xs = tuple(results)
+    except OverflowError:
+        raise overflow(what) from None
+    if type(xs[0]) is float and not (isfinite(sum(xs)) or all(map(isfinite, xs))):
+        raise overflow(what)
+    return xs
+
+
+def common_type(types: Iterable[type]) -> type:
+    """The type in which numbers of all these types are computed."""
+    others = set(types) - {int}
+    if Fraction in others:
+        return Fraction
+    if len(others) > 1:
+        raise TypeError("floats and Decimals do not mix; use one type, or exact(samples)")
+    return others.pop() if others else int
+
+
+def convert(values: Vector, kind: type) -> Vector:
+    """The same values in their common type `kind`."""
+    try:
+        converted = tuple(map(kind, values))
+    except OverflowError:
+        raise overflow("an int among floats") from None
+    if kind is float and converted != values:
+        raise OutOfRange(f"an int among floats has more digits than a float holds; {USE_EXACT}")
+    return converted
+
+
+def constant(c: Any, like: Any) -> Any:
+    """A parameter in the type of the data, so that it never changes that type."""
+    if type(like) is Decimal and type(c) is Fraction:
+        return Decimal(c.numerator) / c.denominator
+    return type(like)(c)
+
+
+def for_scoring(ws: Vector, xs: Vector) -> tuple[Vector, Vector]:
+    """Weights and an input of equal width, exact if their types would clash or round."""
+    if not ws:  # the original's `repeat 0`
+        return (type(xs[0])(0),) * len(xs), xs
+    if len(ws) != len(xs):
+        raise ValueError(f"the width is {len(xs) - 1}, but the hypothesis has width {len(ws) - 1}")
+    kinds = {type(ws[0]), type(xs[0])}
+    if len(kinds) == 1 or int in kinds:
+        return ws, xs
+    return convert(ws, Fraction), convert(xs, Fraction)
+
+
+def for_updating(ws: Vector, xs: Vector) -> tuple[Vector, Vector]:
+    """Like `for_scoring`, but the weights take the type of the result."""
+    if ws and type(ws[0]) is type(xs[0]) and len(ws) == len(xs):
+        return ws, xs
+    kind = next_weight_type(type((ws or xs)[0]), type(xs[0]))
+    ws, xs = for_scoring(ws, xs)
+    return ws if type(ws[0]) is kind else convert(ws, kind), xs
+
+
+def next_weight_type(weights: type, sample: type) -> type:
+    """The type of the weights after a sample. Rounded ones must not pass for exact."""
+    if sample is Fraction and weights in (float, Decimal):
+        raise TypeError(
+            f"the sample holds a Fraction, but the weights are already {weights.__name__}s; "
+            "make every sample exact with exact(samples)"
+        )
+    return common_type((weights, sample))
