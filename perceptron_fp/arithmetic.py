@@ -42,6 +42,10 @@ def overflow(what: str) -> OutOfRange:
     return OutOfRange(f"{what} overflows a float; {USE_EXACT}")
 
 
+def underflow() -> OutOfRange:
+    return OutOfRange(f"the squared norm underflows to 0; {USE_EXACT}")
+
+
 def left_fold(terms: Iterable[Any]) -> Any:
     total = 0
     for term in terms:

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
-from .arithmetic import USE_EXACT, Num, OutOfRange, Vector, constant, dot, for_updating, overflow
+from .arithmetic import Num, Vector, constant, dot, for_updating, overflow, underflow
 from .hypotheses import Hyp, Rule, moved, weigh
 from .samples import Sample
 from .values import positive
@@ -23,7 +23,7 @@ def hinge(score: Any, y: bool) -> Any:
 def squared_norm(xs: Vector) -> Any:
     norm = dot(xs, xs, "the squared norm")
     if norm == 0 and any(xs):
-        raise OutOfRange(f"the squared norm underflows to 0; {USE_EXACT}")
+        raise underflow()
     return norm
 
 
@@ -42,8 +42,6 @@ class PassiveAggressive(Aggressive):
 
     def step(self, loss: Any, norm: Any, y: bool) -> Any:
         """τ·y, for the linear form and the kernel form alike."""
-        if norm == 0:
-            return 0
         try:
             tau = self.size(loss, float(norm) if type(norm) is type(loss) is int else norm)
         except OverflowError:
@@ -53,8 +51,10 @@ class PassiveAggressive(Aggressive):
     def __call__(self, h: Hyp, s: Sample) -> Hyp:
         ws, xs = for_updating(h.ws, s.a.xs)
         loss = hinge(dot(ws, xs), s.y)
-        step = loss and self.step(loss, squared_norm(xs), s.y)
-        return moved([w + step * x for w, x in zip(ws, xs)]) if step else h
+        if loss == 0 or (norm := squared_norm(xs)) == 0:
+            return h
+        step = self.step(loss, norm, s.y)
+        return moved([w + step * x for w, x in zip(ws, xs)])
 
 
 @dataclass(frozen=True, repr=False)
