@@ -5,7 +5,7 @@ from fractions import Fraction
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
-from .arithmetic import Num, common_type, convert
+from .arithmetic import Num, Vector, common_type, convert
 from .hypotheses import Hyp
 from .samples import Aug, Sample, aug
 from .values import label, number, row
@@ -70,6 +70,10 @@ def load(pairs: Pairs, bias: bool) -> tuple[Sample, ...]:
             except (TypeError, ValueError) as error:
                 raise blame(index, error) from None
     return tuple(ss)
+
+
+def as_pair(s: Sample) -> tuple[Vector, bool]:
+    return s.a.xs[1:], s.y
 
 
 def zeros(ss: Sequence[Sample]) -> Hyp:

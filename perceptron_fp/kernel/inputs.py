@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
 from copy import deepcopy
 from typing import Any
 
-from ..inputs import labelled, load, stream
+from ..inputs import as_pair, labelled, load, stream
 from ..values import plain, vector
 from .kernels import Kernel, VectorKernel, polynomial, rbf
 
@@ -42,7 +42,7 @@ def read(samples: Pairs, kernel: Kernel, *, lazily: bool) -> Iterator[tuple[Any,
     check_kernel(kernel)
     if not isinstance(kernel, VectorKernel):
         return labelled(samples, own)
-    return ((s.a.xs[1:], s.y) for s in (stream if lazily else load)(samples, True))
+    return map(as_pair, (stream if lazily else load)(samples, True))
 
 
 def identity(x: Any) -> Hashable:

@@ -1,0 +1,56 @@
+"""Draw the pictures of the docs: python docs/make_pictures.py [FOLDER]"""
+
+import sys
+from pathlib import Path
+
+from matplotlib import pyplot
+
+from perceptron_fp import NotSeparable, fit, kernel, learn, pa, separate, trace
+from perceptron_fp.examples.iris import flowers
+from perceptron_fp.teaching import animate, plot
+
+AND = [([0, 0], False), ([0, 1], False), ([1, 0], False), ([1, 1], True)]
+XOR = [([0, 0], False), ([0, 1], True), ([1, 0], True), ([1, 1], False)]
+
+
+def proof(samples):
+    try:
+        separate(samples)
+    except NotSeparable as error:
+        return error
+
+
+def panels(path, *pictures, **labels):
+    size = (4.2 * len(pictures), 4.4)
+    figure, _ = pyplot.subplots(1, len(pictures), figsize=size, layout="constrained")
+    for ax, (title, samples, result) in zip(figure.axes, pictures):
+        plot(samples, result, ax=ax).set(title=title, **labels)
+    figure.savefig(path, dpi=90)
+    pyplot.close(figure)
+
+
+def main(folder):
+    pyplot.close(animate(AND, folder / "and.gif").figure)
+    panels(folder / "xor.png", ("XOR: the hulls meet", XOR, proof(XOR)))
+    two = [([2, 1], True), ([-1, 2], False), ([0, -1], True)]
+    panels(
+        folder / "pa.png",
+        ("the perceptron, after one pass", two, learn(two)),
+        ("PA, after one pass", two, learn(two, pa)),
+    )
+    kernels = kernel.polynomial(2, 1), kernel.rbf(0.5)
+    panels(folder / "kernel.png", *[(repr(k), XOR, kernel.fit(XOR, pa, kernel=k)) for k in kernels])
+    setosa = [(xs[2:], species == "setosa") for xs, species in flowers()]
+    others = [(xs[2:], species == "versicolor") for xs, species in flowers()[50:]]
+    updates = len(list(trace(setosa)))
+    panels(
+        folder / "iris.png",
+        (f"setosa or not: a fit in {updates} updates", setosa, fit(setosa)),
+        ("versicolor or virginica: a proof", others, proof(others)),
+        xlabel="petal length (cm)",
+        ylabel="petal width (cm)",
+    )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent / "pictures")
