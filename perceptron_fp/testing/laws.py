@@ -1,0 +1,178 @@
+"""Small named checks on a rule or a run. Each returns None or raises `Violation`.
+
+Laws about numbers are checked in Fractions, with no tolerance. In them l is a hinge loss before
+an update, n is ‖aug(x)‖², R² is the largest n, and l* is the hinge loss of a fixed hypothesis u.
+The PA bounds are those of Crammer and others (2006), for one pass from zero weights.
+"""
+
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from fractions import Fraction
+from typing import Any
+
+from ..algorithm import fit
+from ..arithmetic import Num, convert, dot
+from ..budget import NotConverged
+from ..hypotheses import Hyp, Rule, adjust, weigh
+from ..inputs import Pairs, exact, labelled, load, stream
+from ..online import learn, scan
+from ..options import testing
+from ..passive_aggressive import aggressive, hinge, pa, pa1, pa2
+from ..samples import Aug, Sample
+from ..teaching import mistake_bound
+from ..teaching.notation import numeral
+from ..values import positive, row
+
+__all__ = [
+    "Violation",
+    "converges",
+    "fits",
+    "novikoff",
+    "pa1_bound",
+    "pa1_loss",
+    "pa2_bound",
+    "pa2_loss",
+    "pa_bound",
+    "pa_loss",
+    "passive",
+    "pure",
+    "resumes",
+]
+
+
+class Violation(AssertionError):
+    """A law does not hold."""
+
+
+def require(holds: bool, message: str) -> None:
+    if not holds:  # not `assert`, which python -O removes
+        raise Violation(message)
+
+
+def fits(h: Hyp, samples: Pairs, *, ties: str = "false") -> None:
+    """The hypothesis passes the test of every sample."""
+    test = testing(ties)
+    for index, s in enumerate(load(samples, bias=True)):
+        require(test(h, s), f"sample {index} fails, with a score of {numeral(weigh(h, s.a))}")
+
+
+def converges(samples: Pairs, adjust: Rule = adjust, **options: Any) -> None:
+    """On separable samples, `fit` with this rule ends, and fits every sample."""
+    pairs = list(labelled(samples, row))
+    try:
+        h = fit(pairs, adjust, **options)
+    except NotConverged as error:
+        raise Violation(str(error)) from None
+    fits(h, pairs, ties=options.get("ties", "false"))
+
+
+def novikoff(
+    samples: Pairs, updates: int | Iterable[object], u: Hyp | None = None, *, bias: bool = True
+) -> None:
+    """A perceptron's updates (a count, or a run such as `trace`) are at most R²‖u‖²/γ²."""
+    bound = int(mistake_bound(samples, u, bias=bias))
+    if isinstance(updates, Iterable):
+        updates = sum(1 for _ in zip(range(bound + 1), updates))
+    require(updates <= bound, f"{updates} or more updates, but the bound is {numeral(bound)}")
+
+
+def pure(adjust: Rule, h: Hyp, s: Sample) -> None:
+    """The rule leaves its arguments as they were, and gives the same result twice."""
+    copies = deepcopy((h, s))
+    first = adjust(*copies)
+    require(copies == (h, s), "the rule changed its arguments")
+    require(adjust(*copies) == first, "the rule gave two results for the same arguments")
+
+
+def resumes(
+    samples: Pairs, adjust: Rule = adjust, *, learner: Callable[..., Any] = learn, **options: Any
+) -> None:
+    """An online pass that is stopped anywhere and resumed through `start` equals the whole."""
+    pairs = list(labelled(samples, row))
+    whole = learner(pairs, adjust, **options)
+    for cut in range(len(pairs) + 1):
+        start = learner(pairs[:cut], adjust, **options)
+        resumed = learner(pairs[cut:], adjust, start=start, **options)
+        require(resumed == whole, f"resumed at sample {cut}, the pass ends elsewhere")
+
+
+def in_fractions(h: Hyp) -> Hyp:
+    return Hyp(convert(h.ws, Fraction))
+
+
+def loss(h: Hyp, s: Sample) -> Any:
+    return hinge(weigh(h, s.a), s.y)
+
+
+def leaves_loss(adjust: Rule, h: Hyp, s: Sample, formula: Callable[[Any, Any], Any]) -> None:
+    """The loss after an update is formula(l, n). A zero vector keeps its loss."""
+    h, s = in_fractions(h), Sample(Aug(convert(s.a.xs, Fraction)), s.y)
+    before, norm, after = loss(h, s), dot(s.a.xs, s.a.xs), loss(adjust(h, s), s)
+    due = formula(before, norm) if norm else before
+    require(after == due, f"the loss after the update is {numeral(after)}, not {numeral(due)}")
+
+
+def passive(adjust: Rule, h: Hyp, s: Sample) -> None:
+    """A sample with no loss changes nothing."""
+    require(loss(h, s) > 0 or adjust(h, s) == h, "the weights moved on a sample with no loss")
+
+
+def pa_loss(adjust: Rule, h: Hyp, s: Sample) -> None:
+    """PA: the loss after an update is 0."""
+    leaves_loss(adjust, h, s, lambda before, norm: 0)
+
+
+def pa1_loss(adjust: Rule, h: Hyp, s: Sample, c: Num) -> None:
+    """PA-I: the loss after an update is max(0, l - c·n)."""
+    leaves_loss(adjust, h, s, lambda before, norm: max(0, before - exact_c(c) * norm))
+
+
+def pa2_loss(adjust: Rule, h: Hyp, s: Sample, c: Num) -> None:
+    """PA-II: the loss after an update is l/(1 + 2c·n)."""
+    leaves_loss(adjust, h, s, lambda before, norm: before / (1 + 2 * exact_c(c) * norm))
+
+
+def exact_c(c: Num) -> Fraction:
+    return Fraction(positive(c, "c"))
+
+
+class OnePass:
+    """The terms of the PA bounds, for a rule that is applied on every loss."""
+
+    def __init__(self, samples: Pairs, adjust: Rule, u: Hyp, bias: bool) -> None:
+        pairs, u = exact(samples), in_fractions(u)
+        run = scan(pairs, aggressive(adjust), Hyp(()), "false", bias)
+        self.losses = [loss(before, s) for s, before, _ in run]
+        self.u_losses = [loss(u, s) for s in stream(pairs, bias)]
+        self.r_squared = max((dot(s.a.xs, s.a.xs) for s in stream(pairs, bias)), default=0)
+        self.u_squared = dot(u.ws, u.ws)
+
+
+def at_most(name: str, value: Any, bound: Any) -> None:
+    require(value <= bound, f"{name} is {numeral(value)}, above the bound of {numeral(bound)}")
+
+
+def pa_bound(samples: Pairs, u: Hyp, adjust: Rule = pa, *, bias: bool = True) -> None:
+    """PA, where every l* is 0: Σl² ≤ ‖u‖²R²."""
+    run = OnePass(samples, adjust, u, bias)
+    if any(run.u_losses):
+        raise ValueError("this bound needs a u with no loss, such as separate(samples)")
+    at_most("Σl²", dot(run.losses, run.losses), run.u_squared * run.r_squared)
+
+
+def pa1_bound(
+    samples: Pairs, u: Hyp, c: Num, adjust: Rule | None = None, *, bias: bool = True
+) -> None:
+    """PA-I: mistakes ≤ max(R², 1/c)·(‖u‖² + 2c·Σl*). A score of 0 counts as a mistake."""
+    run, c = OnePass(samples, adjust or pa1(c), u, bias), exact_c(c)
+    bound = max(run.r_squared, 1 / c) * (run.u_squared + 2 * c * sum(run.u_losses))
+    at_most("the number of mistakes", sum(each >= 1 for each in run.losses), bound)
+
+
+def pa2_bound(
+    samples: Pairs, u: Hyp, c: Num, adjust: Rule | None = None, *, bias: bool = True
+) -> None:
+    """PA-II: Σl² ≤ (R² + 1/(2c))·(‖u‖² + 2c·Σl*²)."""
+    run, c = OnePass(samples, adjust or pa2(c), u, bias), exact_c(c)
+    theirs = run.u_squared + 2 * c * dot(run.u_losses, run.u_losses)
+    at_most("Σl²", dot(run.losses, run.losses), (run.r_squared + 1 / (2 * c)) * theirs)

@@ -1,0 +1,296 @@
+import ctypes
+import itertools
+import math
+import os
+import pickle
+import random
+import sys
+import time
+from fractions import Fraction
+
+import pytest
+
+from perceptron_fp import Hyp, NotSeparable, adjust, aggressive, fit, learn, lift, pa, pa1, pa2, pla
+from perceptron_fp.testing import Mismatch, check, check_classifier
+
+from ..common import F, T, every_rule
+from .learners import add, left_to_right, norm, one_pa_pass, perceptron, reordered
+
+
+def caught(candidate, *rule, checker=check, **options):
+    with pytest.raises(Mismatch) as error:
+        checker(candidate, *rule, **options)
+    return error.value
+
+
+def textbook(score, y):
+    return (score if y else -score) <= 0
+
+
+def single(x):
+    return ctypes.c_float(x).value
+
+
+SIZES = {
+    pa: lambda loss, xs: norm(xs) and loss / norm(xs),
+    pa1(0.1): lambda loss, xs: norm(xs) and min(0.1, loss / norm(xs)),
+    pa2(3): lambda loss, xs: loss / (norm(xs) + 0.5 / 3),
+}
+
+
+@pytest.mark.parametrize(
+    ("candidate", "options"),
+    [
+        (perceptron(), {}),
+        (perceptron(dot=lambda ws, xs: left_to_right(ws[::-1], xs[::-1])), {"seed": 1}),
+        (lambda samples: perceptron(first=0.0, dot=reordered)(samples)[1:], {"bias": False}),
+        (perceptron(cyclic=True, cap=1), {"online": True}),
+        (perceptron(), {"isolate": False}),
+        (lambda samples: fit(samples), {"inseparable": "error"}),
+        (lambda samples: fit(samples, order="random", seed=4), {"order": "random", "seed": 4}),
+    ],
+)
+def test_correct_perceptrons_pass(candidate, options):
+    check(candidate, **options)
+
+
+@pytest.mark.parametrize("rule", SIZES, ids=repr)
+@pytest.mark.parametrize("bias", [True, False])
+def test_correct_pa_passes_however_it_rounds(rule, bias):
+    options = {"dot": reordered, "first": float(bias)}
+    check(one_pa_pass(SIZES[rule], **options), rule, online=True, bias=bias)
+    check(perceptron(size=SIZES[rule], **options), rule, bias=bias, inseparable="skip")
+
+
+def test_a_users_rule_can_be_the_reference():
+    def halved(h, s):
+        return Hyp(w + (0.5 if s.y else -0.5) * x for w, x in zip(h.ws, s.a.xs))
+
+    check(perceptron(size=lambda loss, xs: 0.5), halved, inseparable="skip")
+    check(one_pa_pass(lambda loss, xs: 1), aggressive(adjust), online=True)
+    with pytest.raises(ValueError, match="cases are fit for a check"):
+        check(lambda samples: [0] * (len(samples[0][0]) + 1), lambda h, s: h, ties="mistake")
+
+
+def test_the_tolerance_is_adjustable():
+    def candidate(samples):
+        return [single(w) for w in learn(samples, pa).ws]
+
+    caught(candidate, pa, online=True)
+    check(candidate, pa, online=True, tolerance=1e-6)
+
+
+CONVENTIONS = {
+    'ties="mistake"': perceptron(fails=textbook),
+    'ties="true"': perceptron(fails=lambda score, y: (score >= 0) != y),
+    'order="cyclic"': perceptron(cyclic=True),
+    'order="cyclic", ties="mistake"': perceptron(cyclic=True, fails=textbook),
+    "bias=False": lambda samples: perceptron(first=0.0)(samples)[1:],
+    "online=True": perceptron(cyclic=True, cap=1),
+    'order="cyclic", inseparable="skip"': perceptron(cyclic=True, cap=20_000),
+}
+
+
+@pytest.mark.parametrize(("options", "candidate"), CONVENTIONS.items(), ids=CONVENTIONS)
+def test_other_conventions_are_named(options, candidate):
+    assert caught(candidate).diagnosis.endswith(f"passes with {options}.")
+
+
+def bias_times(factor):
+    return lambda ws, xs, step: add(ws, [factor(len(xs) - 1), *xs[1:]], step)
+
+
+def overwrites(samples):
+    for xs, _ in samples:
+        xs.insert(0, 1.0)
+    return perceptron()([(xs[1:], y) for xs, y in samples])
+
+
+def int8_dot(ws, xs):
+    total = left_to_right(ws, xs)
+    return (total + 128) % 256 - 128 if total % 1 == 0 else total
+
+
+def gives_up(samples):
+    try:
+        return fit(samples).ws
+    except NotSeparable:
+        return [0, 0]
+
+
+FAULTS = [
+    ("once per feature", perceptron(update=bias_times(lambda width: width))),
+    ("the wrong way", perceptron(update=bias_times(lambda _: -1))),
+    ("the wrong way", perceptron(update=bias_times(lambda _: -1), cap=5000)),
+    ("damped", perceptron(update=bias_times(lambda _: 0.01))),
+    (
+        'damped.*order="cyclic", ties="mistake"',
+        perceptron(update=bias_times(lambda _: 0.01), cyclic=True, fails=textbook),
+    ),
+    ("0 never updates", perceptron(fails=lambda score, y: (score if y else -score) < 0)),
+    ("0/1 labels", perceptron(update=lambda ws, xs, step: add(ws, xs, max(step, 0)))),
+    ("0/1 labels", perceptron(update=lambda ws, xs, step: add(ws, xs, max(step, 0)), cap=99)),
+    ("sign reversed", perceptron(size=lambda loss, xs: -1)),
+    ("sign reversed", perceptron(size=lambda loss, xs: -1, cap=1000)),
+    ("stops early.*5 of", perceptron(cap=5)),
+    ("hidden cap.*1,000 of", perceptron(cap=1000)),
+    ("hidden cap.*10,000 of", perceptron(cap=10_000)),
+    ("writes to the caller's rows", overwrites),
+    ("integers wrap, at 8 bits", perceptron(dot=int8_dot)),
+    ("inseparable data", gives_up),
+    ("-1 read as a true value", perceptron(prepare=lambda s: [(xs, True) for xs, _ in s])),
+    ("bias comes last", lambda samples: [*fit(samples).ws[1:], fit(samples).ws[0]]),
+]
+
+
+@pytest.mark.parametrize(("name", "candidate"), FAULTS, ids=[name for name, _ in FAULTS])
+def test_known_faults_are_named(name, candidate):
+    with pytest.raises(Mismatch, match=f"nown fault: .*{name}") as error:
+        check(candidate, timeout=0.5)
+    assert len(error.value.samples) <= 3
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "size", "options"),
+    [
+        ("out of the norm", pa, lambda loss, xs: loss / norm(xs[1:]), {}),
+        ("out of the norm", pa2(3), lambda loss, xs: loss / (norm(xs[1:]) + 1 / 6), {}),
+        ("with 1/C", pa2(3), lambda loss, xs: loss / (norm(xs) + 1 / 3), {}),
+        ("with C/2", pa2(3), lambda loss, xs: loss / (norm(xs) + 3 / 2), {}),
+        ("skips a zero", pa1(1), lambda loss, xs: any(xs[1:]) and min(1, loss / norm(xs)), {}),
+        ("zero norm", pa, lambda loss, xs: loss / norm(xs), {"first": 0.0}),
+        ("zero norm", pa, lambda loss, xs: loss / (norm(xs) or math.nan), {"first": 0.0}),
+        ("only on a mistake", pa, SIZES[pa], {"fails": lambda score, y: (score > 0) != y}),
+        ("passes with adjust=pa2(3)", pa1(3), SIZES[pa2(3)], {}),
+    ],
+)
+def test_pa_faults_are_named(name, rule, size, options):
+    error = caught(one_pa_pass(size, **options), rule, online=True, bias="first" not in options)
+    assert name in error.diagnosis
+
+
+def mapped(change):
+    return perceptron(prepare=lambda samples: [([*map(change, xs)], y) for xs, y in samples])
+
+
+def unique(samples):
+    return list({tuple(xs): (xs, y) for xs, y in samples}.values())
+
+
+def scaled_late(samples):
+    steps = itertools.count()
+    return perceptron(size=lambda loss, xs: 1 + (next(steps) == 5000) / 2)(samples)
+
+
+STRANGERS = {
+    "wide rows": perceptron(dot=lambda ws, xs: left_to_right(ws[:257], xs)),
+    "many rows": perceptron(prepare=lambda samples: samples[:1000]),
+    "single precision": mapped(single),
+    "clipping": mapped(lambda x: max(-1e9, min(1e9, x))),
+    "truncation": mapped(lambda x: x if abs(x) < 1 else float(int(x))),
+    "rounding": lambda samples: [round(w, 6) for w in fit(samples).ws],
+    "an epsilon": perceptron(fails=lambda score, y: (score > 1e-12) != y),
+    "a late slip": scaled_late,
+    "duplicates": perceptron(prepare=lambda s: [p for p in s if s.count(p) == 1] or unique(s)),
+    "one class": lambda s: [1] + [0] * len(s[0][0]) if all(y for _, y in s) else fit(s).ws,
+    "sorting": perceptron(prepare=sorted),
+}
+
+
+@pytest.mark.parametrize("candidate", STRANGERS.values(), ids=STRANGERS)
+def test_unlisted_faults_are_caught_and_not_guessed_at(candidate):
+    error = caught(candidate, timeout=0.5)
+    assert error.diagnosis.startswith("No known cause")
+    assert f"at sample {len(error.samples) - 1}" in error.diagnosis
+    assert error.expected == fit(error.samples).ws != error.actual
+
+
+def test_state_and_chance_are_named():
+    calls = itertools.count()
+    for candidate in (
+        lambda samples: [w + (next(calls) > 1) for w in fit(samples).ws],
+        lambda samples: [w + random.random() for w in fit(samples).ws],
+    ):
+        assert "different results for the same samples" in caught(candidate).diagnosis
+
+
+@pytest.mark.parametrize(
+    ("candidate", "problem"),
+    [
+        (lambda samples: 1 / 0, "raised ZeroDivisionError"),
+        (lambda samples: sys.exit(), "raised SystemExit"),
+        (lambda samples: os._exit(3), "ended its process"),
+        (lambda samples: None, "returned None"),
+        (lambda samples: [[1, 0]], "not a number"),
+        (lambda samples: [1, math.nan], "nan"),
+        (lambda samples: [1, 0, 0], r"returned \[1.0, 0.0, 0.0\]"),
+        (lambda samples: samples.clear(), "changed its input"),
+        (lambda samples: samples[0][0], "one of its input rows"),
+        (lambda samples: time.sleep(99), "did not return"),
+        (lambda samples: sum(itertools.repeat(0)), "did not return"),  # holds the interpreter lock
+    ],
+)
+def test_misbehaviour_is_a_mismatch(candidate, problem):
+    with pytest.raises(Mismatch, match=problem) as error:
+        check(candidate, timeout=0.3)
+    assert "behaves like" not in error.value.diagnosis
+    with pytest.raises(ChildProcessError):
+        os.waitpid(-1, os.WNOHANG)
+
+
+def test_a_hang_in_process():
+    endless = perceptron(fails=lambda score, y: True)
+    assert "did not return" in caught(endless, timeout=0.2, isolate=False).actual
+
+
+def test_a_hang_on_inseparable_data_can_be_forbidden():
+    assert caught(perceptron(), inseparable="error", timeout=0.5).expected is NotSeparable
+
+
+@every_rule
+def test_the_message_is_a_regression_test(rule):
+    def wrong(samples):
+        return [w * (1 + (len(samples) > 1)) for w in learn(samples, rule).ws]
+
+    message = str(caught(wrong, rule, online=True))
+    exec(message, {"candidate": lambda samples: learn(samples, rule).ws, "pytest": pytest})
+    with pytest.raises(AssertionError):
+        exec(message, {"candidate": wrong, "pytest": pytest})
+
+
+def test_it_repeats_pickles_and_leaves_no_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    first, second = (caught(STRANGERS["sorting"]) for _ in range(2))
+    assert str(first) == str(second)
+    assert vars(pickle.loads(pickle.dumps(first))) == vars(first)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"ties": "pass"},
+        {"order": "random"},
+        {"order": "cyclic", "online": True},
+        {"tolerance": -1},
+        {"timeout": 0},
+        {"inseparable": True},
+    ],
+)
+def test_bad_options(options):
+    with pytest.raises(ValueError, match=next(iter(options))):
+        check(fit, **options)
+
+
+def test_any_learner_that_fits_passes_check_classifier():
+    check_classifier(lambda samples: pla(samples, pa1(Fraction(1, 8)), order="random", seed=1))
+
+
+def test_check_classifier_catches():
+    error = caught(lambda samples: lambda xs: samples[0][1], checker=check_classifier)
+    assert (len(error.samples), set(error.expected)) == (2, {T, F})
+    assert "sample 1 wrong" in error.diagnosis
+    capped = perceptron(cyclic=True, cap=1000)
+    caught(lambda samples: lift(Hyp(capped(samples))), checker=check_classifier)
+    assert "not a classifier" in caught(fit, checker=check_classifier).actual
+    assert "no label" in caught(lambda samples: lambda xs: 0.5, checker=check_classifier).actual

@@ -1,0 +1,64 @@
+"""Each law fails where it should. That they hold is in tests/test_properties.py."""
+
+from itertools import count
+
+import pytest
+
+from perceptron_fp import Hyp, Sample, adjust, aug, learn, pa, pa1, pa2, trace
+from perceptron_fp.testing import laws
+
+from ..common import AND, T
+
+H, S, U = Hyp([0, 0]), Sample(aug([1]), T), Hyp([1, 0])
+MANY = [([1], T)] * 20
+
+
+def stalls(h, s):
+    return h
+
+
+def writes(h, s):
+    object.__setattr__(h, "ws", (9, 9))
+    return h
+
+
+def drifts(h, s, calls=count()):  # noqa: B008
+    return Hyp([next(calls), 0])
+
+
+def forgets(samples, rule, start=None):
+    return learn(samples, rule)
+
+
+BROKEN = [
+    (laws.fits, (Hyp([-1, 2, 0]), AND), {}, "sample 2 fails"),
+    (laws.fits, (Hyp([-2, 2, 1]), AND), {"ties": "mistake"}, "sample 2 fails"),
+    (laws.converges, (AND, stalls), {"max_updates": 9}, "no fit"),
+    (laws.novikoff, (MANY, trace(MANY, stalls), U), {}, "bound is 2"),
+    (laws.novikoff, (MANY, 3, U), {}, "bound is 2"),
+    (laws.pure, (writes, H, S), {}, "changed its arguments"),
+    (laws.pure, (drifts, H, S), {}, "two results"),
+    (laws.resumes, (AND,), {"learner": forgets}, "resumed at sample 4"),
+    (laws.passive, (adjust, U, S), {}, "no loss"),
+    (laws.pa_loss, (pa2(1), H, S), {}, "is 1/5, not 0"),
+    (laws.pa1_loss, (pa, H, S, 0.25), {}, "is 0, not 1/2"),
+    (laws.pa2_loss, (pa1(1), H, S, 1), {}, "is 0, not 1/5"),
+    (laws.pa_bound, (MANY, U, stalls), {}, "is 20, above the bound of 2"),
+    (laws.pa1_bound, (MANY, U, 1, stalls), {}, "is 20, above the bound of 2"),
+    (laws.pa2_bound, (MANY, U, 1, stalls), {}, "is 20, above the bound of 5/2"),
+]
+
+
+@pytest.mark.parametrize(("law", "arguments", "options", "message"), BROKEN)
+def test_it_fails(law, arguments, options, message):
+    with pytest.raises(laws.Violation, match=message):
+        law(*arguments, **options)
+
+
+def test_every_law_is_seen_to_fail():
+    assert {law.__name__ for law, *_ in BROKEN} == set(laws.__all__) - {"Violation"}
+
+
+def test_the_pa_bound_needs_a_u_without_loss():
+    with pytest.raises(ValueError, match="no loss"):
+        laws.pa_bound(MANY, H)

@@ -1,0 +1,63 @@
+"""The oracle on real code."""
+
+import pytest
+from river.linear_model import PAClassifier
+from sklearn.linear_model import Perceptron, SGDClassifier
+
+from perceptron_fp import pa, pa1, pa2
+from perceptron_fp.testing import Mismatch, check, check_classifier
+
+C = 0.7
+
+
+def scikit_learn(name, intercept):
+    def candidate(samples):
+        options = {"penalty": None, "fit_intercept": intercept, "shuffle": False}
+        model = SGDClassifier(loss="hinge", learning_rate=name, eta0=C, **options)
+        X = [xs if intercept else [1, *xs] for xs, _ in samples]
+        model.partial_fit(X, [y for _, y in samples], classes=[False, True])
+        return [*model.intercept_, *model.coef_[0]] if intercept else model.coef_[0]
+
+    return candidate
+
+
+def river(mode, intercept):
+    def candidate(samples):
+        model = PAClassifier(C=C, mode=mode, learn_intercept=intercept)
+        for xs, y in samples:
+            model.learn_one(dict(enumerate(xs if intercept else [1, *xs])), y)
+        return [model.intercept] * intercept + list(model.weights.values())
+
+    return candidate
+
+
+every_peer = pytest.mark.parametrize(
+    ("peer", "variant", "rule"),
+    [
+        (scikit_learn, "pa1", pa1(C)),
+        (scikit_learn, "pa2", pa2(C)),
+        (river, 0, pa),
+        (river, 1, pa1(C)),
+        (river, 2, pa2(C)),
+    ],
+)
+
+
+@every_peer
+def test_pa_passes_with_a_1_prepended(peer, variant, rule):
+    check(peer(variant, intercept=False), rule, online=True)
+
+
+@every_peer
+def test_their_own_intercept_is_diagnosed(peer, variant, rule):
+    with pytest.raises(Mismatch, match="leaves its 1 out of the norm"):
+        check(peer(variant, intercept=True), rule, online=True)
+
+
+def test_the_default_perceptron_of_scikit_learn_does_not_fit():
+    def candidate(samples):
+        model = Perceptron().fit(*zip(*samples))
+        return lambda xs: model.predict([xs])[0]
+
+    with pytest.raises(Mismatch, match=r"separable, but it gets sample \d wrong"):
+        check_classifier(candidate)
