@@ -1,0 +1,128 @@
+"""The options of both subcommands."""
+
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from typing import Any
+
+from .. import __version__
+from ..budget import MAX_UPDATES
+from ..hypotheses import Rule, adjust
+from ..options import ORDERS, TIES
+from ..passive_aggressive import pa, pa1, pa2
+from .cells import to_number
+
+FIT_EXAMPLES = """examples:
+  perceptron-fp fit and.txt --trace
+  perceptron-fp fit iris.csv --label species --positive setosa
+  perceptron-fp fit data.csv --rule pa1 -C 0.5 --online --exact
+"""
+CHECK_EXAMPLES = """  perceptron-fp check -- ./my-perceptron
+  perceptron-fp check --order cyclic --ties mistake -- java Perceptron
+"""
+STATUS = """
+exit status: 0 for success; 1 for a mismatch, inseparable data or a spent budget;
+2 for bad usage or input
+"""
+
+
+def updates_or_none(text: str) -> int | None:
+    return None if text.lower() == "none" else int(text)
+
+
+def add_shared(command: ArgumentParser, ties: Sequence[str]) -> None:
+    add = command.add_argument
+    rules = "perceptron", "pa", "pa1", "pa2"
+    add("--rule", choices=rules, default="perceptron", help="the update (default: perceptron)")
+    add("-C", metavar="NUMBER", help="the aggressiveness, which pa1 and pa2 need")
+    add("--online", action="store_true", help="make one pass instead of running to a fit")
+    add("--order", choices=ORDERS, default="restart", help="after an update (default: restart)")
+    add("--ties", choices=ties, default="false", help="what a score of 0 is (default: false)")
+    add("--no-bias", dest="bias", action="store_false", help="keep the bias at 0")
+    add("--seed", type=int, metavar="N", help="for --order random")
+
+
+def add_fit(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("file", metavar="FILE", help="a table with one sample a row; - is standard input")
+    add_shared(command, TIES)
+    add("--exact", action="store_true", help="compute in fractions, reading 0.1 as 1/10")
+    add("--label", metavar="COLUMN", help="its name, or its number from 1 (default: the last)")
+    add("--positive", metavar="VALUE", help="the label that means True; all others mean False")
+    add("--decimal", choices=("point", "comma"), help="the decimal mark, where 1.234 is ambiguous")
+    add("--trace", action="store_true", help="show the updates on standard error")
+    add("--trace-rows", type=int, default=1000, metavar="N", help="at most N (default: 1000)")
+    add("--plot", metavar="FILE", help="draw two features: .png, .svg, .pdf, or .gif for the run")
+    cap = f"give up after N, or none (default: {MAX_UPDATES})"
+    add("--max-updates", type=updates_or_none, default=MAX_UPDATES, metavar="N", help=cap)
+    add("--json", action="store_true", help="print the result as a JSON object")
+
+
+def add_check(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add_shared(command, (*TIES, "true"))
+    add("--timeout", type=float, default=5.0, metavar="SECONDS", help="for one case (default: 5)")
+    share = "as a share of the largest weight (default: 0 for the perceptron, 1e-9 for PA)"
+    add("--tolerance", type=float, metavar="NUMBER", help=share)
+    add(
+        "--inseparable",
+        choices=("no-answer", "error", "skip"),
+        default="no-answer",
+        help="what the program must give on inseparable data (default: no-answer)",
+    )
+    add("command", nargs="+", metavar="COMMAND", help="the program and its arguments, after --")
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    style: dict[str, Any] = {"formatter_class": RawDescriptionHelpFormatter, "allow_abbrev": False}
+    parser = ArgumentParser(
+        prog="perceptron-fp",
+        description="The reference perceptron, for programs in any language.",
+        epilog=FIT_EXAMPLES + CHECK_EXAMPLES + STATUS,
+        **style,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(dest="subcommand", required=True)
+    about = "learn from a table and print the weights, bias first"
+    add_fit(
+        commands.add_parser(
+            "fit", help=about, description=about, epilog=FIT_EXAMPLES + STATUS, **style
+        )
+    )
+    protocol = (
+        "The program reads rows from standard input (the features, then 1 or -1, separated by\n"
+        "spaces) and prints its weights in full precision, bias first."
+    )
+    add_check(
+        commands.add_parser(
+            "check",
+            help="compare a program with the reference",
+            usage="%(prog)s [options] -- COMMAND...",
+            description=protocol,
+            epilog=f"examples:\n{CHECK_EXAMPLES}{STATUS}",
+            **style,
+        )
+    )
+
+    options = parser.parse_args(argv)
+    fail = commands.choices[options.subcommand].error
+    if (options.C is None) == (options.rule in ("pa1", "pa2")):
+        fail(f"--rule {options.rule} {'needs' if options.C is None else 'takes no'} -C")
+    if options.online and options.order != "restart":
+        fail("--online takes the rows as they come, so it has no --order")
+    if options.order == "random" and options.seed is None:
+        fail("--order random needs a --seed, so that the run can be repeated")
+    for name in "seed", "max_updates", "trace_rows":
+        if (getattr(options, name, None) or 0) < 0:
+            fail(f"--{name.replace('_', '-')} must be at least 0")
+    try:
+        options.adjust = rule_of(options)
+    except ValueError as error:
+        fail(f"-C: {error}")
+    return options
+
+
+def rule_of(options: Namespace) -> Rule:
+    if options.C is None:
+        return pa if options.rule == "pa" else adjust
+    c = to_number(options.C, exact=getattr(options, "exact", False))
+    return pa1(c) if options.rule == "pa1" else pa2(c)

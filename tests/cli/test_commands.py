@@ -1,0 +1,184 @@
+import json
+import os
+import pty
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from perceptron_fp import __version__
+from perceptron_fp.cli.programs import Program
+
+from ..common import ROOT, F, T, recorded
+
+COMMAND = [sys.executable, "-m", "perceptron_fp"]
+AND = "0 0 -1\n0 1 -1\n1 0 -1\n1 1 1\n"
+XOR = "x,y,z\n0,0,0\n0,1,1\n\n1,0,1\n1,1,0\n"
+LONG = "100000 0\n100001 1\n"
+
+
+def run(*arguments, table=""):
+    done = subprocess.run([*COMMAND, *arguments], input=table, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr
+    return done.returncode, done.stdout, done.stderr
+
+
+def test_iris_reads_back_bit_for_bit():
+    status, out, _ = run("fit", ROOT / "perceptron_fp/examples/iris.csv", "--positive", "setosa")
+    original = next(case for case in recorded("haskell") if case["name"] == "iris-setosa")
+    assert (status, [*map(float, out.split())]) == (0, original["weights"])
+
+
+@pytest.mark.parametrize(
+    ("options", "table", "weights"),
+    [
+        ("--ties mistake", AND, "-4 3 2"),
+        ("--order cyclic", "0 0 1\n1 2 0\n1 0 1", "1 0 -2"),
+        ("--no-bias", "2 3 1", "0 2 3"),
+        ("--online --rule pa2 -C 3 --exact", "1 1", "6/13 6/13"),
+        ("--online --rule pa1 -C 0.1 --exact", "1 1", "1/10 1/10"),
+        ("--order random --seed 3 --max-updates none", "2 1", "1 2"),
+    ],
+)
+def test_options(options, table, weights):
+    assert run("fit", "-", *options.split(), table=table) == (0, f"{weights}\n", "")
+
+
+def test_trace_and_json():
+    status, out, err = run("fit", "-", "--trace", "--json", table=AND)
+    assert (status, json.loads(out)) == (0, {"weights": [-2, 2, 1], "updates": 10})
+    assert err.splitlines()[1].split()[:2] == ["1", "4"]
+    assert err.endswith("10 updates in all.\n")
+
+
+def test_the_proof_is_by_line():
+    status, out, err = run("fit", "-", "--json", "--trace", table=XOR)
+    assert (status, json.loads(out)["proof"]) == (1, dict.fromkeys("2356", "1/2"))
+    assert "True lines 3, 5 and False lines 2, 6" in err
+
+
+def test_a_spent_budget():
+    status, out, err = run("fit", "-", "--max-updates", "9", table=AND)
+    assert (status, out) == (1, "")
+    assert "is separable" in err
+    assert "--max-updates none" in err
+
+
+@pytest.mark.parametrize(("name", "table", "status"), [("a.svg", XOR, 1), ("a.gif", AND, 0)])
+def test_plots_keep_names_as_text(tmp_path, name, table, status):
+    table = table.replace("x,y", r"$\nosuch$,<b>")
+    assert run("fit", "-", "--plot", tmp_path / name, table=table)[0] == status
+    assert (tmp_path / name).stat().st_size > 1000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "table", "message"),
+    [
+        ("", "", "required"),
+        ("fit - --rule pa1", AND, "needs -C"),
+        ("fit - -C 1", AND, "takes no -C"),
+        ("fit - --rule pa2 -C 0", AND, "positive"),
+        ("fit - --order random", AND, "--seed"),
+        ("fit - --online --order cyclic", AND, "no --order"),
+        ("fit - --max-updates -1", AND, "at least 0"),
+        ("fit no-such-file", "", "no-such-file"),
+        ("fit .", "", "directory"),
+        ("fit -", "1 1\nx 1", "line 2"),
+        ("fit -", "1e200 1", "--exact"),
+        ("fit - --plot a.png", "1 1", "2 features"),
+        ("fit - --plot a.doc", AND, ".png"),
+        ("check", "", "COMMAND"),
+        ("check -- ./no-such-program", "", "cannot start"),
+        ("check --timeout nan -- true", "", "timeout"),
+    ],
+)
+def test_bad_usage_or_input(arguments, table, message):
+    status, out, err = run(*arguments.split(), table=table)
+    assert (status, out) == (2, "")
+    assert message in err
+
+
+def test_help_and_version():
+    assert all("examples:" in run(*words, "--help")[1] for words in ([], ["fit"], ["check"]))
+    assert run("--version")[1] == f"perceptron-fp {__version__}\n"
+
+
+def test_a_closed_pipe():
+    reader, writer = os.pipe()
+    os.close(reader)
+    options = {"input": AND, "stdout": writer, "stderr": subprocess.PIPE, "text": True}
+    done = subprocess.run([*COMMAND, "fit", "-"], **options)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (141, "")
+
+
+def interruptible():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job would inherit SIG_IGN
+
+
+def test_progress_on_a_terminal_and_ctrl_c(tmp_path):
+    (tmp_path / "long").write_text(LONG)
+    screen, terminal = pty.openpty()
+    command = [*COMMAND, "fit", tmp_path / "long", "--max-updates", "none"]
+    with subprocess.Popen(command, stderr=terminal, preexec_fn=interruptible) as process:
+        shown = os.read(screen, 100)
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == 130
+    assert b" updates, " in shown
+    assert b"Traceback" not in os.read(screen, 9999)
+
+
+def test_fit_speaks_the_protocol():
+    outcome = Program([*COMMAND, "fit", "-"]).call([([2.0**-22, 3.0], T), ([0.0, -9.0], F)], 60)
+    assert outcome.result == (1, 2.0**-22, 3)
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("echo oh dear >&2; exit 3", "status 3, and wrote to standard error:\n# oh dear"),
+        ("kill -SEGV $$", "Segmentation fault"),
+        (r"printf 'w = \033[2J\377'", "not its weights alone"),
+        ("echo nan 1", "not its weights alone"),
+        ("true", "printed nothing"),
+        ("yes", "printed more than"),
+        ("yes >&2", "did not return"),
+        ("exec >&- 2>&-; sleep 99", "did not return"),
+    ],
+)
+def test_programs_that_misbehave(script, message):
+    status, out, _ = run("check", "--timeout", "0.3", "--", "sh", "-c", script)
+    assert status == 1
+    assert message in out
+    assert "\x1b" not in out
+    assert run("fit", "-", table=out)[:2] == (0, "1 0\n")
+
+
+def alive(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return False
+    stat = Path(f"/proc/{pid}/stat")
+    return not stat.exists() or stat.read_text().split()[2] != "Z"
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM])
+def test_no_process_is_left(tmp_path, ending):
+    pids = tmp_path / "pids"
+    script = 'sleep 99 & echo $! >> "$0"; wait'
+    command = [*COMMAND, "check", "--timeout", "60" if ending else "0.2", "--", "sh", "-c", script]
+    with subprocess.Popen([*command, pids], preexec_fn=interruptible) as process:
+        while not (pids.exists() and pids.read_text()):
+            time.sleep(0.02)
+        if ending:
+            process.send_signal(ending)
+    assert process.returncode == (128 + ending if ending else 1)
+    for _ in range(100):
+        if not (left := [pid for pid in pids.read_text().split() if alive(int(pid))]):
+            break
+        time.sleep(0.05)
+    assert not left
