@@ -46,6 +46,10 @@ def underflow() -> OutOfRange:
     return OutOfRange(f"the squared norm underflows to 0; {USE_EXACT}")
 
 
+def other_width(given: int, expected: int) -> ValueError:
+    return ValueError(f"the width is {given}, but the hypothesis has width {expected}")
+
+
 def left_fold(terms: Iterable[Any]) -> Any:
     total = 0
     for term in terms:
@@ -112,7 +116,7 @@ def for_scoring(ws: Vector, xs: Vector) -> tuple[Vector, Vector]:
     if not ws:  # the original's `repeat 0`
         return (type(xs[0])(0),) * len(xs), xs
     if len(ws) != len(xs):
-        raise ValueError(f"the width is {len(xs) - 1}, but the hypothesis has width {len(ws) - 1}")
+        raise other_width(len(xs) - 1, len(ws) - 1)
     kinds = {type(ws[0]), type(xs[0])}
     if len(kinds) == 1 or int in kinds:
         return ws, xs

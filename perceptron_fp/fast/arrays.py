@@ -1,0 +1,185 @@
+"""Users' arrays, frames and sparse matrices become float64 rows, with the reference's errors."""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..arithmetic import Vector, other_width
+from ..hypotheses import Hyp
+from ..inputs import blame, labelled, ragged
+from ..values import number, row, vector
+
+USE_REFERENCE = (
+    "use the reference (perceptron_fp.fit, learn or lift), with exact(samples) if need be"
+)
+
+
+class Matrix(NamedTuple):
+    """`rows` is a contiguous 2-D array, or a CSR triple with sorted, distinct columns."""
+
+    rows: Any
+    height: int
+    width: int
+
+    @property
+    def is_sparse(self) -> bool:
+        return isinstance(self.rows, tuple)
+
+    @property
+    def values(self) -> Any:
+        return self.rows[2] if self.is_sparse else self.rows
+
+    @property
+    def row_cost(self) -> int:
+        """The mean work of one row, in entries. The rest of a test is worth some more."""
+        return int(self.values.size) // max(self.height, 1) + 16
+
+    def entries(self, i: int) -> Iterator[tuple[int, float]]:
+        """Row i as (column, value)."""
+        if not self.is_sparse:
+            return enumerate(self.rows[i].tolist())
+        starts, columns, values = self.rows
+        within = slice(starts[i], starts[i + 1])
+        return zip(columns[within].tolist(), values[within].tolist())
+
+    def check_finite(self) -> None:
+        with np.errstate(all="ignore"):
+            if np.isfinite(self.values.sum()) or (finite := np.isfinite(self.values)).all():
+                return
+        if self.is_sparse:
+            i = int(np.searchsorted(self.rows[0], finite.argmin(), side="right")) - 1
+        else:
+            i = int(finite.all(axis=1).argmin())
+        try:
+            for j, x in self.entries(i):
+                number(x, f"feature {j}")
+        except ValueError as error:
+            raise blame(i, error) from None
+
+
+def read_only(array: Any) -> Any:
+    """A view that nothing can write through. It also spares numba a second compilation."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def in_float64(values: Vector) -> list[float]:
+    if values and isinstance(values[0], Fraction | Decimal):
+        kind = type(values[0]).__name__
+        raise TypeError(f"fast computes in float64 and would round a {kind}; {USE_REFERENCE}")
+    if any(type(x) is int and (x.bit_length() > 1023 or float(x) != x) for x in values):
+        raise ValueError(f"float64 cannot hold one of these integers; {USE_REFERENCE}")
+    return list(map(float, values))
+
+
+def read_row(xs: Any) -> list[float]:
+    xs = row(xs)
+    in_float64(tuple([x for x in xs if type(x) is int]))
+    return in_float64(vector(xs))
+
+
+def converts_exactly(array: Any) -> bool:
+    """A quick yes for whole arrays. After a no, each value is looked at."""
+    if array.dtype.kind in "iu" and array.itemsize == 8 and array.size:
+        return bool(array.min() >= -(2**53) and array.max() <= 2**53)
+    return array.dtype.kind in "biuf" and array.itemsize <= 8
+
+
+def row_by_row(X: Iterable[Any]) -> Any:
+    rows = [xs for xs, _ in labelled(((xs, True) for xs in X), read_row)]
+    for index, xs in enumerate(rows):
+        if len(xs) != len(rows[0]):
+            raise blame(index, ragged(len(xs), len(rows[0])))
+    return np.array(rows) if rows else np.empty((0, 0))
+
+
+def dense_array(X: Any) -> Any:
+    if hasattr(X, "itertuples"):
+        # As one array, a frame's large ints would be rounded to suit its float columns.
+        others = (X.iloc[:, j] for j, kind in enumerate(X.dtypes) if kind != np.float64)
+        if all(converts_exactly(column.to_numpy()) for column in others):
+            return X.to_numpy(np.float64)
+        return row_by_row(X.itertuples(index=False))
+    if not hasattr(X, "__array__") or np.ma.is_masked(X):
+        return row_by_row(X)
+    array = np.asarray(X)
+    if array.ndim != 2 and array.size:
+        raise TypeError(f"X must hold one sample a row, but it is {array.ndim}-dimensional")
+    return array if array.ndim == 2 and converts_exactly(array) else row_by_row(array)
+
+
+def sparse_rows(X: Any) -> tuple[Any, Any, Any]:
+    if X.format in ("csr", "csc"):
+        X = type(X)((X.data, X.indices, X.indptr), shape=X.shape)  # ours to mark, not a copy
+        X.check_format(full_check=True)  # compiled code trusts the indices
+    if X.format == "csr":
+        values, columns, starts = X.data, X.indices, X.indptr
+    else:
+        X = X.tocoo()
+        order = np.argsort(X.row, kind="stable")
+        values, columns = X.data[order], X.col[order]
+        starts = np.concatenate([[0], np.bincount(X.row, minlength=X.shape[0]).cumsum()])
+    csr = sparse.csr_array((values, columns, starts), shape=X.shape)
+    if not csr.has_canonical_format:
+        if values.dtype.kind in "iu":  # their sums must not wrap
+            csr = sparse.csr_array((exact_values(values), columns, starts), shape=X.shape)
+        # Transposing twice is a stable sort, so duplicates add up as toarray() adds them.
+        csr = csr.tocsc().tocsr()
+        csr.sum_duplicates()
+        if values.dtype.kind in "iu" and csr.nnz < len(values) and abs(values * 1.0).sum() >= 2**53:
+            raise ValueError(f"float64 may not hold the sums of these duplicates; {USE_REFERENCE}")
+    index = np.promote_types(csr.indptr.dtype, csr.indices.dtype)
+    parts = (csr.indptr, index), (csr.indices, index), (exact_values(csr.data), np.float64)
+    starts, columns, values = (read_only(np.require(a, kind, ["C", "A"])) for a, kind in parts)
+    return starts, columns, values
+
+
+def exact_values(values: Any) -> Any:
+    if converts_exactly(values):
+        return values.astype(np.float64, copy=False)
+    return np.array([in_float64((number(x, "an entry"),))[0] for x in values.tolist()])
+
+
+def read_matrix(X: Any) -> Matrix:
+    """Contiguous float64 is used in place. Whether it is finite is left to the caller."""
+    if sparse.issparse(X):
+        if X.ndim != 2:
+            raise TypeError(f"X must hold one sample a row, but it is {X.ndim}-dimensional")
+        return Matrix(sparse_rows(X), *X.shape)
+    array = dense_array(X)
+    array = np.require(array, np.float64, ["F" if array.flags.f_contiguous else "C", "A"])
+    return Matrix(read_only(array), *array.shape)
+
+
+def read_labels(y: Any, height: int) -> Any:
+    is_array = hasattr(y, "__array__") and not np.ma.is_masked(y)
+    given = np.asarray(y) if is_array else None
+    ys = None
+    if given is not None and given.ndim == 1 and given.dtype.kind in "biuf":
+        trues = given if given.dtype == bool else given == 1
+        falses = len(given) - np.count_nonzero(trues)
+        if trues is given or any(np.count_nonzero(given == no) == falses for no in (0, -1)):
+            ys = trues
+    if ys is None:
+        if getattr(y, "ndim", 1) != 1:
+            raise TypeError(f"y must be a flat sequence of labels, not {y.ndim}-dimensional")
+        ys = np.array([truth for _, truth in labelled(enumerate(row(y)), int)], bool)
+    if len(ys) != height:
+        raise ValueError(f"X has {height} rows, but y has {len(ys)} labels")
+    return read_only(np.ascontiguousarray(ys))
+
+
+def read_weights(h: Hyp, matrix: Matrix) -> Any:
+    """A fresh array of the weights, for rows of this matrix."""
+    if not isinstance(h, Hyp):
+        raise TypeError(f"expected a Hyp, not a {type(h).__name__}")
+    if not h.ws:
+        return np.zeros(matrix.width + 1)
+    if matrix.height and len(h.ws) != matrix.width + 1:
+        raise blame(0, other_width(matrix.width, len(h.ws) - 1))
+    return np.array(h.ws if type(h.ws[0]) is float else in_float64(h.ws))

@@ -1,0 +1,172 @@
+"""The compiled loops: the reference's float operations, in the reference's order.
+
+There is no fastmath, so no fused multiply-add and no reordering. Each loop pauses after a slice
+of work, so that Python can see Ctrl-C and ration the solver.
+"""
+
+from collections.abc import Callable
+from importlib.resources import files
+from math import isfinite
+from typing import Any, NamedTuple, TypeVar, cast
+from zlib import crc32
+
+from numba import njit
+
+from .storage import entry, scan_blocks, span
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PERCEPTRON, PA, PA1, PA2 = range(4)
+DONE, PAUSED, CAPPED, BAD_SCORE, BAD_NORM, ZERO_NORM = range(6)
+GO_ON = -1
+
+
+class Setup(NamedTuple):
+    rule: int
+    c: float
+    one: float  # aug's constant
+    strict: bool  # a score of 0 always fails
+
+
+def compiled(function: F) -> F:
+    # numba's cache watches only this file, so the files that it inlines go into the cache's name.
+    inlined = b"".join(
+        files(__package__).joinpath(n).read_bytes() for n in ("lanes.py", "storage.py")
+    )
+    function.__qualname__ += f"_{crc32(inlined):x}"
+    return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def inner(function: F) -> F:
+    """Without reference counting, which would cost more than a short row."""
+    return cast(F, njit(forceinline=True, _nrt=False, error_model="numpy")(function))
+
+
+@inner
+def score_and_norm(rows: Any, i: int, w: Any, one: float) -> tuple[float, float]:
+    """The two sums overlap in the processor, so the norm is almost free."""
+    score, norm = w[0] * one, one
+    for k in span(rows, i):
+        j, x = entry(rows, i, k)
+        score += w[j] * x
+        norm += x * x
+    return score, norm
+
+
+@inner
+def fails(score: float, y: bool, setup: Setup) -> bool:
+    return score <= 0 if y else score >= 0 if setup.strict else score > 0
+
+
+@inner
+def update(rows: Any, i: int, y: bool, w: Any, score: float, norm: float, setup: Setup) -> int:
+    tau = 1.0
+    if setup.rule != PERCEPTRON:
+        if not isfinite(norm):
+            return BAD_NORM
+        if norm == 0:
+            for k in span(rows, i):
+                if entry(rows, i, k)[1] != 0:
+                    return ZERO_NORM
+            return GO_ON
+        loss = 1 - score if y else 1 + score
+        tau = loss / (norm + 1 / (2 * setup.c) if setup.rule == PA2 else norm)
+        if setup.rule == PA1:
+            tau = min(setup.c, tau)
+    step = tau if y else -tau
+    w[0] += step * setup.one
+    for k in span(rows, i):
+        j, x = entry(rows, i, k)
+        w[j] += step * x
+    return GO_ON
+
+
+@compiled
+def learn_slice(rows: Any, ys: Any, i: int, stop: int, w: Any, setup: Setup) -> int:
+    least = 0.0 if setup.rule == PERCEPTRON else 1.0
+    while True:
+        i, scored, score, norm = scan_blocks(rows, ys, i, stop, w, setup.one, least)
+        if i == stop:
+            return DONE
+        if not scored:
+            score, norm = score_and_norm(rows, i, w, setup.one)
+        if not isfinite(score):
+            return BAD_SCORE
+        y = ys[i]
+        if fails(score, y, setup) if least == 0 else (score if y else -score) < 1:
+            status = update(rows, i, y, w, score, norm, setup)
+            if status != GO_ON:
+                return status
+        i += 1
+
+
+Found = tuple[int, float, float]  # a row that fails (-1 if there is none), its score and its norm
+
+
+@inner
+def first_failure(rows: Any, ys: Any, i: int, stop: int, w: Any, setup: Setup) -> Found:
+    while True:
+        i = scan_blocks(rows, ys, i, stop, w, setup.one, 0.0)[0]  # few rows here need a norm
+        if i == stop:
+            return -1, 0.0, 0.0
+        score, norm = score_and_norm(rows, i, w, setup.one)
+        if not isfinite(score) or fails(score, ys[i], setup):
+            return i, score, norm
+        i += 1
+
+
+@compiled
+def fit_slice(
+    rows: Any,
+    ys: Any,
+    w: Any,
+    setup: Setup,
+    room: int,
+    tests: int,
+    last: int,
+    head: Any,
+    deck: Any,
+    rng: Any,
+) -> tuple[int, int, int, int]:
+    """Make at most `room` updates, and pause after `tests` tests.
+
+    The order is "random" with a `deck` and `rng`; "restart" with a `head`, which is the first rows
+    again in a faster layout; and else "cyclic", on from the row `last`. numba compiles each apart.
+    Returns the status, the updates made, the tests made and the last row updated.
+    """
+    count, made, tested = len(ys), 0, 0
+    while tested < tests:
+        i, score, norm = -1, 0.0, 0.0
+        if rng is not None:
+            for k in range(count):
+                j = k + int(rng.random() * (count - k))
+                deck[k], deck[j] = deck[j], deck[k]
+                tested += 1
+                i, score, norm = first_failure(rows, ys, deck[k], deck[k] + 1, w, setup)
+                if i >= 0:
+                    break
+        elif head is not None:
+            i, score, norm = first_failure(head, ys, 0, len(head), w, setup)
+            if i < 0:
+                i, score, norm = first_failure(rows, ys, len(head), count, w, setup)
+            tested += i + 1
+        else:
+            i, score, norm = first_failure(rows, ys, last + 1, count, w, setup)
+            if i < 0:
+                i, score, norm = first_failure(rows, ys, 0, last + 1, w, setup)
+            tested += i - last if i > last else i - last + count
+        if i < 0:
+            return DONE, made, tested, last
+        if not isfinite(score):
+            return BAD_SCORE, made, tested, last
+        status = update(rows, i, ys[i], w, score, norm, setup) if made < room else CAPPED
+        if status != GO_ON:
+            return status, made, tested, last
+        made, last = made + 1, i
+    return PAUSED, made, tested, last
+
+
+@compiled
+def scores(rows: Any, first: int, w: Any, out: Any) -> None:
+    for i in range(len(out)):
+        out[i] = score_and_norm(rows, first + i, w, 1.0)[0]

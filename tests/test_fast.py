@@ -1,0 +1,315 @@
+import _thread
+import os
+import signal
+import subprocess
+import sys
+import threading
+import tracemalloc
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import sparse
+
+import perceptron_fp as reference
+from perceptron_fp import Hyp, NotConverged, NotSeparable, OutOfRange, fast, pa, pa1
+from perceptron_fp.fast import learners, separability
+from perceptron_fp.testing import check, strategies
+
+from .benchmarks.common import gaussian
+from .common import VERSICOLOR, XOR, assert_proof, bits, every_rule, margins
+from .test_separability import CASES
+
+
+def shuffled_entries(X):
+    """A CSR matrix whose rows are stored backwards, each entry as two halves."""
+    height, width = X.shape
+    values = np.tile(X[:, ::-1] / 2, 2).ravel()
+    columns = np.tile(np.arange(width)[::-1], 2 * height)
+    return sparse.csr_array((values, columns, np.arange(height + 1) * 2 * width), shape=X.shape)
+
+
+LAYOUTS = {
+    "C": np.ascontiguousarray,
+    "F": np.asfortranarray,
+    "strided": lambda X: np.repeat(X[::-1], 2, axis=1)[::-1, ::2],
+    "big-endian": lambda X: X.astype(">f8"),
+    "lists": np.ndarray.tolist,
+    "frame": pd.DataFrame,
+    "csr": sparse.csr_matrix,
+    "csc": sparse.csc_array,
+    "coo": lambda X: shuffled_entries(X).tocoo(),
+    "messy csr": shuffled_entries,
+}
+
+
+def arrays(samples):
+    return np.array([xs for xs, _ in samples], float), np.array([y for _, y in samples])
+
+
+def outcome(learner, *arguments, **options):
+    try:
+        return bits(learner(*arguments, **options).ws)
+    except NotConverged as error:
+        return "not converged", bits(error.hyp.ws)
+    except NotSeparable:
+        return "not separable"
+
+
+@st.composite
+def tables(draw):
+    """Sizes around the block sizes; tenths make ties that only rounding decides."""
+    rng = np.random.default_rng(draw(st.integers(0, 999)))
+    height = draw(st.sampled_from([1, 7, 8, 9, 16, 17, 40, 130, 400]))
+    X = rng.standard_normal((height, draw(st.integers(1, 9))))
+    X = X.round(draw(st.sampled_from([0, 1, 15]))) * (rng.random(X.shape) < 0.8)
+    y = X @ rng.standard_normal(X.shape[1]) > draw(st.sampled_from([0, 0.3]))
+    return X, y ^ (rng.random(height) < draw(st.sampled_from([0, 0, 0.1])))
+
+
+@every_rule
+@settings(max_examples=150)
+@given(
+    tables(),
+    st.sampled_from(list(LAYOUTS)),
+    st.sampled_from(["restart", "cyclic", "random"]),
+    st.fixed_dictionaries({"ties": st.sampled_from(["false", "mistake"]), "bias": st.booleans()}),
+    st.sampled_from([0, 2**70]),
+)
+def test_the_references_bits(rule, table, layout, order, options, seed):
+    X, y = table
+    ours, samples = LAYOUTS[layout](X), list(zip(X, y))
+    h = fast.learn(ours, y, rule, **options)
+    assert bits(h.ws) == bits(reference.learn(samples, rule, **options).ws)
+    again = outcome(reference.learn, samples, rule, start=h, **options)
+    assert outcome(fast.learn, ours, y, rule, start=h, **options) == again
+    assert fast.predict(h, ours).tolist() == list(map(reference.lift(h), X))
+    run = {"order": order, "seed": seed, "max_updates": 150, **options}
+    expected = outcome(reference.fit, samples, rule, **run)
+    actual = outcome(fast.fit, ours, y, rule, **run)
+    if actual == "not separable" != expected:  # at the cap, the faster solver may know more
+        assert expected[0] == "not converged"
+        assert outcome(reference.separate, samples, bias=options["bias"]) == actual
+    else:
+        assert actual == expected
+
+
+@pytest.mark.parametrize("order", ["restart", "cyclic", "random"])
+def test_pauses_change_nothing(monkeypatch, order):
+    monkeypatch.setattr(learners, "SLICE", 100)
+    X, y = gaussian(300, 5, margin=0.05)
+    assert fast.fit(X, y, order=order, seed=1) == reference.fit(zip(X, y), order=order, seed=1)
+    assert fast.learn(X, y, pa) == reference.learn(zip(X, y), pa)
+
+
+def test_the_oracle_passes_it():
+    check(lambda samples: fast.fit(*zip(*samples)), isolate=False, timeout=60, inseparable="error")
+
+
+def test_a_long_run():
+    X, y = arrays(VERSICOLOR[:33] + VERSICOLOR[34:])
+    h = fast.fit(X, y, max_updates=102_979)
+    assert (fast.predict(h, X) == y).all()
+    with pytest.raises(NotConverged, match="is separable"):
+        fast.fit(X, y, max_updates=102_978)
+
+
+@pytest.mark.parametrize("dtype", [np.int8, np.uint64, bool, np.float16, np.longdouble, object])
+@pytest.mark.parametrize("labels", [(0, 1), (-1.0, 1.0), (False, True)])
+def test_other_types(dtype, labels):
+    X, y = np.array([[0, 0], [0, 1], [1, 0], [1, 1]], dtype), pd.Series(labels)[[0, 0, 0, 1]]
+    assert bits(fast.fit(X, y).ws) == bits([-2.0, 2.0, 1.0])
+
+
+def test_empty_input():
+    assert fast.fit([], []) == fast.learn(np.empty((0, 3)), []) == fast.separate([], []) == Hyp(())
+    assert fast.predict(Hyp(()), [[1, 2]]).tolist() == [False]
+    assert fast.fit(np.empty((20, 0)), [1] * 20) == Hyp([1])
+
+
+def test_duplicates_add_up_as_in_toarray_and_do_not_wrap():
+    rng = np.random.default_rng(0)
+    X = sparse.coo_array((rng.standard_normal(400), rng.integers(3, size=(2, 400))))
+    assert fast.learn(X, [1, 0, 1], pa) == reference.learn(zip(X.toarray(), [1, 0, 1]), pa)
+    narrow = sparse.coo_array((np.array([100, 100], np.int8), ([0, 0], [0, 0])))
+    assert fast.fit(narrow, [1]) == Hyp([1, 200])
+
+
+def test_the_callers_matrix_is_unchanged():
+    X = shuffled_entries(np.array([[1.0, 2.0], [3.0, -4.0]]))
+    before = X.data.tolist(), X.indices.tolist()
+    assert fast.fit(X, [1, 0]) != fast.separate(X, [1, 0])
+    assert (X.data.tolist(), X.indices.tolist()) == before
+
+
+def test_indices_out_of_range_are_refused():
+    X = sparse.csr_array(np.eye(2))
+    X.indices[1] = 99
+    with pytest.raises(ValueError, match="indices"):
+        fast.learn(X, [1, 0])
+
+
+@pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray, pd.DataFrame])
+def test_no_copy(layout):
+    X, y = gaussian(20_000, 50, margin=0.5)
+    X = layout(X)
+    for measuring in False, True:  # the first round compiles
+        if measuring:
+            tracemalloc.start()
+        fast.predict(fast.learn(X, y, pa, start=fast.fit(X, y)), X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * X.size / 10
+
+
+def test_a_huge_sparse_matrix_stays_sparse():
+    size = 200_000  # 320 GB if dense
+    X = sparse.eye_array(size, format="csr")
+    assert fast.learn(X, np.ones(size), bias=False) == Hyp([0] + [1] * size)
+    with pytest.raises(NotSeparable):
+        fast.fit(X[[5, 6, 5]], [1, 0, 0])
+
+
+@pytest.mark.parametrize("learner", [fast.fit, fast.learn, fast.separate])
+@pytest.mark.parametrize(
+    ("X", "y"),
+    [
+        (np.array([[1, 2], [3, np.nan]] * 9), [1, 0] * 9),
+        (np.asfortranarray([[0, 0]] * 17 + [[np.inf, 0]] * 17), [0] * 34),
+        (sparse.csr_array([[1, 0], [0, 0], [0, -np.inf]]), [1, 0, 0]),
+        ([[1, 2], [3]], [1, 0]),
+        ([[1], ["2"]], [1, 0]),
+        ([[1], [None]], [1, 0]),
+        ([{1: 2}], [1]),
+        (np.array([["1"]]), [1]),
+        (np.ma.masked_equal([[1.0], [2.0]], 2), [1, 0]),
+        (np.eye(2), np.array([1, 2])),
+        (np.eye(2), np.array([0, -1])),
+        (np.eye(2), np.array([1, np.nan])),
+        (np.eye(2), ["True", "False"]),
+    ],
+)
+def test_the_references_input_errors(learner, X, y):
+    with pytest.raises((TypeError, ValueError)) as expected:
+        reference.fit(zip(X.toarray() if sparse.issparse(X) else X, y))
+    with pytest.raises(expected.type) as actual:
+        learner(X, y)
+    assert str(actual.value) == str(expected.value)
+
+
+@pytest.mark.parametrize("layout", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("name", ["fit", "learn"])
+@pytest.mark.parametrize(
+    ("x", "rule"), [(1e200, reference.adjust), (1e200, pa), (1e-200, pa1(1)), (1e-160, pa)]
+)
+def test_the_references_range_errors(layout, name, x, rule):
+    X, y = np.full((20, 1), x), [1] * 20
+    with pytest.raises(OutOfRange) as expected:
+        getattr(reference, name)(zip(X, y), rule, bias=False)
+    with pytest.raises(OutOfRange) as actual:
+        getattr(fast, name)(layout(X), y, rule, bias=False)
+    assert str(actual.value) == str(expected.value)
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda: fast.fit(np.array([[2**53 + 1]]), [1]),
+        lambda: fast.fit([[2**53 + 1, 0.5]], [1]),
+        lambda: fast.fit([[10**400]], [1]),
+        lambda: fast.fit(pd.DataFrame({"a": [2**53 + 1], "b": [0.5]}), [1]),
+        lambda: fast.fit(sparse.csr_array(np.array([[2**53 + 1]])), [1]),
+        lambda: fast.fit([[Fraction(1, 2)]], [1]),
+        lambda: fast.fit([[Decimal(1)]], [1]),
+        lambda: fast.fit([[1]], [1], lambda h, s: h),
+        lambda: fast.learn([[1]], [1], start=Hyp([0, Fraction(1, 3)])),
+        lambda: fast.predict(Hyp([0, 2**53 + 1]), [[1]]),
+    ],
+)
+def test_what_only_the_reference_can_do(job):
+    with pytest.raises((TypeError, ValueError), match="the reference"):
+        job()
+
+
+@pytest.mark.parametrize(
+    ("job", "cause"),
+    [
+        (lambda: fast.fit(np.eye(2), [1]), "2 rows, but y has 1"),
+        (lambda: fast.fit(np.ones(2), [1, 0]), "1-dimensional"),
+        (lambda: fast.fit(np.eye(2), np.ones((2, 1))), "2-dimensional"),
+        (lambda: fast.fit(np.eye(2), [1, 0], order="random"), "seed"),
+        (lambda: fast.fit(pd.DataFrame({"a": [1, None]}, dtype="Int64"), [1, 0]), "sample 1"),
+        (lambda: fast.predict(Hyp([0, 1]), np.eye(2)), "width"),
+        (lambda: fast.predict(Hyp([0, 1]), np.array([[np.nan]])), "sample 0"),
+        (lambda: fast.learn(np.eye(1), [1], start=Hyp([1, 1]), bias=False), "bias of start"),
+    ],
+)
+def test_other_errors(job, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        job()
+
+
+def verdict(samples, layout=np.array, bias=True):
+    X, y = arrays(samples)
+    try:
+        h = fast.separate(layout(X), y, bias=bias)
+    except NotSeparable as error:
+        assert_proof(error.proof, samples, bias)
+        return False
+    assert min(margins(h.ws, samples, bias)) >= 1
+    return True
+
+
+@pytest.mark.parametrize("layout", [np.array, sparse.csr_array])
+@pytest.mark.parametrize("name", [name for name in CASES if name != "all types"])
+def test_separate_on_hard_cases(name, layout):
+    samples, separable = CASES[name]
+    assert verdict(samples, layout) == separable
+
+
+@given(strategies.separable() | strategies.inseparable(), st.booleans())
+def test_separate_agrees_with_the_reference(samples, bias):
+    expected = outcome(reference.separate, samples, bias=bias) != "not separable"
+    assert verdict(samples, bias=bias) == expected
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_ordinary_data_needs_no_fallback(monkeypatch, noise):
+    monkeypatch.delattr(separability.reference, "search")
+    monkeypatch.setattr(separability, "SLICE", 0)  # and the float solver resumes
+    X, y = gaussian(400, 40, noise=noise)
+    assert verdict(list(zip((X * 1e-12).tolist(), y))) == (not noise)
+
+
+def test_a_wrong_float_answer_is_not_trusted(monkeypatch):
+    def float_solution(signed, strict):
+        yield 0
+        return np.ones(3), np.array([1.0, 0, 0, 1]), np.arange(3)
+
+    monkeypatch.setattr(separability, "float_solution", float_solution)
+    assert not verdict(XOR)
+    assert verdict([(xs, any(xs)) for xs, _ in XOR])
+
+
+def test_ctrl_c():
+    X, y = np.array([[1e7, 0], [1e7 + 1, 0]]), [0, 1]
+    fast.fit(np.eye(2), y)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.2, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        fast.fit(X, y, max_updates=None)
+    signal.signal(signal.SIGINT, previous)
+
+
+def test_compiled_code_is_cached(tmp_path):
+    code = (
+        "from perceptron_fp import fast; fast.fit([[1, 2]], [1], order='random', seed=0);"
+        "print(len(fast.compiled.fit_slice.stats.cache_hits))"
+    )
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    hits = [subprocess.check_output([sys.executable, "-c", code], env=env) for _ in range(2)]
+    assert list(map(int, hits)) == [0, 1]
