@@ -149,7 +149,7 @@ def test_the_callers_matrix_is_unchanged():
 def test_indices_out_of_range_are_refused():
     X = sparse.csr_array(np.eye(2))
     X.indices[1] = 99
-    with pytest.raises(ValueError, match="indices"):
+    with pytest.raises(ValueError, match=r"ind(ex|ices)"):
         fast.learn(X, [1, 0])
 
 

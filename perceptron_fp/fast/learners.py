@@ -144,6 +144,6 @@ def fit(
         budget.spend((tested + 2 * made) * matrix.row_cost // ENTRIES_A_NANOSECOND)
         if status == compiled.CAPPED:
             # The reference's slower loop would have given the search far more time by now.
-            theirs = total * scoring_cost((0.0,) * matrix.row_cost) // SHARE
+            theirs = total * scoring_cost((0.0,) * len(w)) // SHARE
             budget.search_until(min(theirs, MOST_AT_THE_CAP))
             raise budget.exhausted(Hyp(w.tolist()), linear_advice(bias, ties))

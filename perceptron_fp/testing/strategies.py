@@ -4,10 +4,10 @@ Features lie on a coarse grid (whole numbers for `int`, quarters for the other t
 every type holds them exactly and ties, zero vectors and duplicates are common.
 """
 
-from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil, isqrt
+from operator import add
 from typing import Any
 
 from ..arithmetic import Num, dot
@@ -24,6 +24,7 @@ with needs_extra("testing"):
 __all__ = ["hypotheses", "inseparable", "samples", "separable", "separated"]
 
 Data = list[tuple[list[Any], bool]]
+Counts = list[tuple[list[int], bool]]
 
 REACH = 4  # of a freely drawn feature or weight, either side of 0
 
@@ -38,25 +39,26 @@ def check_range(noun: str, least: int, most: int | None, floor: int, usual: int)
 
 
 class Grid:
-    """Numbers of one type, drawn as whole counts of its step."""
+    """Rows of one number type, drawn as whole counts of the grid's step.
 
-    def __init__(self, number_type: type) -> None:
+    A row is drawn at any allowed length, and then cut or padded with zeros to a width that is
+    drawn apart. So the width, the rows and their entries all shrink without upsetting each other.
+    """
+
+    def __init__(self, number_type: type, least: int, most: int | None, floor: int) -> None:
         self.type = one_of("number_type", number_type, (int, float, Fraction, Decimal))
         self.unit = 1 if number_type is int else 4
-        near_zero = st.integers(-1, 1)
-        self.counts = near_zero | st.integers(-REACH * self.unit, REACH * self.unit)
-
-    def rows(self, width: int) -> st.SearchStrategy[list[int]]:
-        return st.lists(self.counts, min_size=width, max_size=width)
+        least, most = check_range("features", least, most, floor, 4)
+        self.counts = st.integers(-REACH * self.unit, REACH * self.unit)
+        self.rows = st.lists(self.counts, min_size=least, max_size=most)
+        self.widths = st.integers(least, most)
 
     def numbers(self, counts: list[int]) -> list[Any]:
         return list(counts) if self.unit == 1 else [self.type(c) / self.unit for c in counts]
 
 
-def by_width(
-    least: int, most: int | None, floor: int, build: Callable[[int], st.SearchStrategy[Any]]
-) -> st.SearchStrategy[Any]:
-    return st.integers(*check_range("features", least, most, floor, 4)).flatmap(build)
+def fitted(counts: list[int], width: int) -> list[int]:
+    return (counts + [0] * width)[:width]
 
 
 def hypotheses(
@@ -67,9 +69,8 @@ def hypotheses(
     bias: bool = True,
 ) -> st.SearchStrategy[Hyp]:
     """Any `Hyp`. Give both bounds the same value to match it with `samples`."""
-    grid, bias = Grid(number_type), check_bias(bias)
-    rows = by_width(min_features, max_features, 0, lambda width: grid.rows(width + 1))
-    return rows.map(lambda ws: Hyp(grid.numbers([ws[0] * bias, *ws[1:]])))
+    grid, bias = Grid(number_type, min_features, max_features, 0), check_bias(bias)
+    return st.builds(lambda b, ws: Hyp(grid.numbers([b * bias, *ws])), grid.counts, grid.rows)
 
 
 def samples(
@@ -80,9 +81,10 @@ def samples(
     bias: bool = True,
 ) -> st.SearchStrategy[Sample]:
     """Any single `Sample`, as `test` and `adjust` take it."""
-    grid, bias = Grid(number_type), check_bias(bias)
-    rows = by_width(min_features, max_features, 0, grid.rows)
-    return st.builds(Sample, rows.map(lambda xs: aug(grid.numbers(xs), bias=bias)), st.booleans())
+    grid, bias = Grid(number_type, min_features, max_features, 0), check_bias(bias)
+    return st.builds(
+        Sample, grid.rows.map(lambda xs: aug(grid.numbers(xs), bias=bias)), st.booleans()
+    )
 
 
 def separated(
@@ -96,32 +98,27 @@ def separated(
     bias: bool = True,
 ) -> st.SearchStrategy[tuple[Data, Hyp]]:
     """(samples, u), where every sample has y·score(u, xs) ≥ margin·‖u‖."""
-    grid, bias, gap = Grid(number_type), check_bias(bias), Fraction(positive(margin, "margin"))
+    grid, bias = Grid(number_type, min_features, max_features, 1), check_bias(bias)
+    gap = Fraction(positive(margin, "margin")) * grid.unit
     least, most = check_range("size", min_size, max_size, 0, 12)
 
-    @st.composite
-    def build(draw: st.DrawFn, width: int) -> tuple[Data, Hyp]:
-        u = draw(st.lists(st.integers(-REACH, REACH), min_size=width + 1, max_size=width + 1))
-        u[0] *= bias
-        if not any(u[1:]):
-            u[1] = 1
-        axis = max(range(width), key=lambda j: abs(u[j + 1]))
-        slope = u[axis + 1]
-        needed = isqrt(ceil((gap * grid.unit) ** 2 * dot(u, u)) - 1) + 1
+    def build(points: Counts, offset: int, normal: list[int], width: int) -> tuple[Data, Hyp]:
+        normal = fitted(normal, width)
+        axis = max(range(width), key=lambda j: abs(normal[j]))
+        normal[axis] = slope = normal[axis] or 1
+        u = [offset * bias, *normal]
+        needed = isqrt(ceil(gap**2 * dot(u, u)) - 1) + 1
 
-        def placed(xs: list[int], side: bool) -> tuple[list[Any], bool]:
-            """A point that is too near the boundary moves away from it, along one axis."""
-            score = dot(u, [grid.unit, *xs])
-            y = side if abs(score) < needed else score > 0
-            sign = 1 if y else -1
-            steps = max(0, ceil(Fraction(needed - sign * score, abs(slope))))
-            xs[axis] += steps * sign * (1 if slope > 0 else -1)
-            return grid.numbers(xs), y
+        def placed(xs: list[int], sign: int) -> list[Any]:
+            """A point that is short of its side moves there along one axis."""
+            short = needed - sign * dot(u, [grid.unit, *xs])
+            xs[axis] += max(0, ceil(Fraction(short, abs(slope)))) * sign * (1 if slope > 0 else -1)
+            return grid.numbers(xs)
 
-        points = st.builds(placed, grid.rows(width), st.booleans())
-        return draw(st.lists(points, min_size=least, max_size=most)), Hyp(u)
+        return [(placed(fitted(xs, width), 1 if y else -1), y) for xs, y in points], Hyp(u)
 
-    return by_width(min_features, max_features, 1, build)
+    points = st.lists(st.tuples(grid.rows, st.booleans()), min_size=least, max_size=most)
+    return st.builds(build, points, grid.counts, grid.rows, grid.widths)
 
 
 def separable(
@@ -155,24 +152,25 @@ def inseparable(
     number_type: type = int,
 ) -> st.SearchStrategy[Data]:
     """Lists of (features, label) that no hypothesis fits, whatever the options."""
-    grid = Grid(number_type)
+    grid = Grid(number_type, min_features, max_features, 0)
     least, most = check_range("size", min_size, max_size, 0, 12)
     if most < 2:
         raise InvalidArgument("inseparable data needs a max_size of at least 2")
+    free_points = st.tuples(grid.rows, st.booleans())
 
     @st.composite
-    def build(draw: st.DrawFn, width: int) -> Data:
+    def build(draw: st.DrawFn) -> Data:
         # Each class gets points that average to one centre, so that the hulls meet there.
-        rows, first = grid.rows(width), draw(st.booleans())
-        centre, room = draw(rows), most - 2
-        points: list[tuple[list[int], bool]] = []
+        offsets = draw(st.lists(free_points, max_size=min(most - 2, 6)))
+        room = most - 2 - len(offsets)
+        others = draw(st.lists(free_points, min_size=max(0, least - most + room), max_size=room))
+        centre, first, width = draw(grid.rows), draw(st.booleans()), draw(grid.widths)
+        points: Counts = []
         for y in first, not first:
-            offsets = draw(st.lists(rows, max_size=min(room, width)))
-            room -= len(offsets)
-            offsets.append([-sum(offset[j] for offset in offsets) for j in range(width)])
-            points += [([c + d for c, d in zip(centre, offset)], y) for offset in offsets]
-        others = st.tuples(rows, st.booleans())
-        points += draw(st.lists(others, min_size=max(0, least - len(points)), max_size=room))
+            spokes = [fitted(xs, width) for xs, side in offsets if side == y]
+            spokes.append([-sum(spoke[j] for spoke in spokes) for j in range(width)])
+            points += [([*map(add, fitted(centre, width), spoke)], y) for spoke in spokes]
+        points += [(fitted(xs, width), y) for xs, y in others]
         return [(grid.numbers(xs), y) for xs, y in draw(st.permutations(points))]
 
-    return by_width(min_features, max_features, 0, build)
+    return build()
