@@ -32,11 +32,11 @@ def panels(path, *pictures, **labels):
 def main(folder):
     pyplot.close(animate(AND, folder / "and.gif").figure)
     panels(folder / "xor.png", ("XOR: the hulls meet", XOR, proof(XOR)))
-    two = [([2, 1], True), ([-1, 2], False), ([0, -1], True)]
+    three = [([2, 1], True), ([-1, 2], False), ([0, -1], True)]
     panels(
         folder / "pa.png",
-        ("the perceptron, after one pass", two, learn(two)),
-        ("PA, after one pass", two, learn(two, pa)),
+        ("the perceptron, after one pass", three, learn(three)),
+        ("PA, after one pass", three, learn(three, pa)),
     )
     kernels = kernel.polynomial(2, 1), kernel.rbf(0.5)
     panels(folder / "kernel.png", *[(repr(k), XOR, kernel.fit(XOR, pa, kernel=k)) for k in kernels])

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from perceptron_fp.examples import iris
+
 from .common import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -52,3 +54,8 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_iris_example_prints_what_the_readme_says(capsys):
+    iris.main()
+    assert [capsys.readouterr().out] == blocks(ROOT / "README.md", "text")
