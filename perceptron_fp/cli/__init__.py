@@ -29,6 +29,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         for stream in sys.stdout, sys.stderr:  # or Python's last flush complains again
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         return 141  # as if by SIGPIPE
-    except (ValueError, OverflowError, OSError, ModuleNotFoundError) as error:
+    except (ValueError, OSError, ModuleNotFoundError) as error:
         print(f"perceptron-fp: {error}", file=sys.stderr)
         return BAD_INPUT

@@ -30,7 +30,7 @@ def run(options: Namespace) -> bool:
     """Whether the program passes."""
     if sys.platform == "win32":
         raise ValueError("check needs Linux, macOS or WSL, to be sure of ending the program")
-    # The program is in a session of its own, so it must be ended on the way out.
+    # The program has its own process group, so it must be ended on the way out.
     for ending in signal.SIGTERM, signal.SIGHUP:
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
     names = "adjust", "online", "order", "ties", "bias", "seed", "tolerance"

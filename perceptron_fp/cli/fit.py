@@ -25,7 +25,9 @@ def say(*parts: object) -> None:
 def run(options: Namespace) -> bool:
     """Whether there are weights to show for it."""
     reading = {name: getattr(options, name) for name in ("exact", "label", "positive", "decimal")}
-    table = read_table(read_text(options.file), **reading)
+    text = read_text(options.file)
+    with progress() as show:
+        table = read_table(text, show=show, **reading)
     for note in table.notes:
         say(f"perceptron-fp: {note}")
     if options.plot:
@@ -113,13 +115,13 @@ def show_proof(table: Table, error: NotSeparable, bias: bool) -> None:
 
 def check_plot(table: Table, path: Path) -> None:
     """Before the run, so that a long one is not lost."""
-    from ..teaching.pictures import check_width
+    from ..teaching.pictures import in_the_plane
 
     if path.suffix.lower() not in PICTURES:
         raise ValueError(f"--plot needs a file that ends in one of {', '.join(PICTURES)}")
     if not path.parent.is_dir():
         raise ValueError(f"--plot: there is no folder {path.parent}")
-    check_width(len(table.samples[0][0]), "the table has")
+    in_the_plane(table.samples)
     with needs_extra("plot"):
         import matplotlib
     matplotlib.use("Agg")

@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from difflib import get_close_matches
 from reprlib import repr as brief
@@ -45,11 +45,15 @@ def read_table(
     label: str | None = None,
     positive: str | None = None,
     decimal: str | None = None,
+    show: Callable[[str], None] = lambda _: None,
 ) -> Table:
     layout = find_layout(text)
     column = label_column(layout, label)
     others = [j for j in range(len(layout.rows[0].cells)) if j != column]
-    features = [[read_cell(row, j, exact) for j in others] for row in layout.rows]
+    features = []
+    for row in layout.rows:
+        show(f"reading line {row.line:,}")
+        features.append([read_cell(row, j, exact) for j in others])
     check_decimal_marks(layout, others, decimal)
     if any(type(x) is float for xs in features for x in xs):
         features = [in_floats(row, others, xs) for row, xs in zip(layout.rows, features)]

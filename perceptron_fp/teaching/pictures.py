@@ -31,6 +31,8 @@ def in_the_plane(samples: Pairs) -> layers.Data:
     data = exact(samples)
     if data:
         check_width(len(data[0][0]), "the samples have")
+    if any(abs(x) > 1e300 for xs, _ in data for x in xs):
+        raise ValueError("a picture cannot show a feature beyond 1e300")
     return data
 
 

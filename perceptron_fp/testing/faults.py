@@ -72,10 +72,9 @@ def known_faults(learner: Learner) -> Iterator[tuple[str, Learner]]:
         yield "bias damped to 0.01 of its step", with_update(learner, damped, exact=False)
     yield "a score of 0 never updates", replace(learner, ties="pass")
     yield "update sign reversed", with_update(learner, rescaled(rule, lambda _: -1, -1))
-    yield (
-        "0/1 labels in a -1/+1 formula, so that a False sample never moves the weights",
-        with_update(learner, lambda h, s: rule(h, s) if s.y else h),
-    )
+    ignoring_false = with_update(learner, lambda h, s: rule(h, s) if s.y else h)
+    for model in ignoring_false, replace(ignoring_false, ties="0/1"):
+        yield "0/1 labels in a -1/+1 formula, so a False sample never moves the weights", model
     yield "-1 read as a true value, so that every label is True", replace(learner, relabel=all_true)
     if rule is adjust:
         for bits in 8, 16, 32:

@@ -28,7 +28,7 @@ class Unfair(Exception):
 
 @dataclass(frozen=True)
 class Learner:
-    """A rule with its conventions. Models of faults also change `scoring` and `relabel`."""
+    """A rule with its conventions. Models of faults use the last fields, and two more tie rules."""
 
     rule: Rule
     online: bool = False
@@ -53,6 +53,8 @@ class Learner:
             return bool(score >= 0) == y
         if self.ties == "pass":
             return score == 0 or bool(score > 0) == y
+        if self.ties == "0/1":  # y·score > 0, with 0 for a False y
+            return y and bool(score > 0)
         return passes(score, y, self.ties)
 
 
@@ -85,8 +87,12 @@ class Run:
 
     def position_of(self, actual: Sequence[Any]) -> int | None:
         """After how many updates the run has these weights, if it ever does."""
-        error = self.error()
-        return next((i for i, ws in enumerate(self.path) if self.is_at(actual, ws, error)), None)
+        peak = 0.0  # so far: where a run diverges, its later weights would excuse any error
+        for updates, ws in enumerate(self.path):
+            peak = max(peak, *map(abs, ws))
+            if self.is_at(actual, ws, self.learner.allowed_error * peak):
+                return updates
+        return None
 
 
 class Spent(Exception):

@@ -89,6 +89,7 @@ def test_plots_keep_names_as_text(tmp_path, name, table, status):
         ("fit -", "1 1\nx 1", "line 2"),
         ("fit -", "1e200 1", "--exact"),
         ("fit - --plot a.png", "1 1", "2 features"),
+        ("fit - --plot a.png --exact", "1e999 1 1", "beyond 1e300"),
         ("fit - --plot a.doc", AND, ".png"),
         ("check", "", "COMMAND"),
         ("check -- ./no-such-program", "", "cannot start"),

@@ -130,6 +130,13 @@ FAULTS = [
     ("0 never updates", perceptron(fails=lambda score, y: (score if y else -score) < 0)),
     ("0/1 labels", perceptron(update=lambda ws, xs, step: add(ws, xs, max(step, 0)))),
     ("0/1 labels", perceptron(update=lambda ws, xs, step: add(ws, xs, max(step, 0)), cap=99)),
+    (
+        "0/1 labels",
+        perceptron(
+            fails=lambda score, y: y * score <= 0,
+            update=lambda ws, xs, step: add(ws, xs, max(step, 0)),
+        ),
+    ),
     ("sign reversed", perceptron(size=lambda loss, xs: -1)),
     ("sign reversed", perceptron(size=lambda loss, xs: -1, cap=1000)),
     ("stops early.*5 of", perceptron(cap=5)),
@@ -167,6 +174,16 @@ def test_known_faults_are_named(name, candidate):
 def test_pa_faults_are_named(name, rule, size, options):
     error = caught(one_pa_pass(size, **options), rule, online=True, bias="first" not in options)
     assert name in error.diagnosis
+
+
+@pytest.mark.parametrize("online", [False, True])
+@pytest.mark.parametrize("rule", SIZES, ids=repr)
+def test_a_diverging_model_explains_no_wrong_step_size(rule, online):
+    def size(loss, xs):
+        return 0.9 * SIZES[rule](loss, xs)
+
+    error = caught((one_pa_pass(size) if online else perceptron(size=size)), rule, online=online)
+    assert error.diagnosis.startswith("No known cause")
 
 
 def mapped(change):
