@@ -285,6 +285,15 @@ def test_ordinary_data_needs_no_fallback(monkeypatch, noise):
     assert verdict(list(zip((X * 1e-12).tolist(), y))) == (not noise)
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_noisy_sparse_data_needs_no_fallback(monkeypatch, seed):
+    monkeypatch.delattr(separability.reference, "search")
+    rng = np.random.default_rng(seed)
+    X = sparse.random_array((3000, 300), density=5 / 300, rng=rng, format="csr")
+    with pytest.raises(NotSeparable):
+        fast.fit(X, rng.random(3000) < 0.5, order="cyclic")
+
+
 def test_a_wrong_float_answer_is_not_trusted(monkeypatch):
     def float_solution(signed, strict):
         yield 0

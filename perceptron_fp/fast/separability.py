@@ -17,6 +17,15 @@ from ..separability import Point, Proof, Search, finish, not_separable, point, p
 from .arrays import Matrix, read_labels, read_matrix
 
 SLICE = 50_000_000  # estimated nanoseconds of pivots between two looks at Ctrl-C
+OPTIONS = {
+    "output_flag": False,
+    "presolve": "off",
+    # The tightest that HiGHS takes. At its 1e-7, sparse data often ends on a basis that is
+    # slightly infeasible, and so proves nothing.
+    "primal_feasibility_tolerance": 1e-10,
+    "dual_feasibility_tolerance": 1e-10,
+}
+TOTAL = 2.0**12  # the tolerances are absolute, so a larger c tightens them further
 
 
 def separate(X: Any, y: Any, *, bias: bool = True) -> Hyp:
@@ -58,7 +67,7 @@ def signed_rows(matrix: Matrix, ys: Any, bias: bool) -> Any:
 
 
 def float_solution(signed: Any, strict: Any) -> Search[tuple[Any, Any, Any]]:
-    """Minimise ‖Σ cᵢ·zᵢ‖₁ over c ≥ 0 whose strict entries add up to 1.
+    """Minimise ‖Σ cᵢ·zᵢ‖₁ over c ≥ 0 whose strict entries add up to TOTAL.
 
     Returns the dual values, which separate if the minimum is above 0; c; and its basic entries.
     """
@@ -76,13 +85,13 @@ def float_solution(signed: Any, strict: Any) -> Search[tuple[Any, Any, Any]]:
     lp.num_col_, lp.num_row_ = columns.shape
     lp.col_cost_ = (np.arange(lp.num_col_) >= count) * 1.0
     lp.col_lower_, lp.col_upper_ = np.zeros(lp.num_col_), np.full(lp.num_col_, np.inf)
-    lp.row_lower_ = lp.row_upper_ = np.append(np.zeros(len(used)), 1.0)
+    lp.row_lower_ = lp.row_upper_ = np.append(np.zeros(len(used)), TOTAL)
     lp.a_matrix_.start_, lp.a_matrix_.index_ = columns.indptr, columns.indices
     lp.a_matrix_.value_ = columns.data
     solver: Any = highspy.Highs()
     pivot_cost = 20_000 + 3 * columns.nnz
     pivots = max(50, SLICE // pivot_cost)
-    for option in ("output_flag", False), ("presolve", "off"), ("simplex_iteration_limit", pivots):
+    for option in (*OPTIONS.items(), ("simplex_iteration_limit", pivots)):
         solver.setOptionValue(*option)
     solver.passModel(lp)
     for _ in range(2 + 100 * sum(columns.shape) // pivots):  # a stalled run must not go on
