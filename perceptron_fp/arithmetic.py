@@ -104,6 +104,11 @@ def convert(values: Vector, kind: type) -> Vector:
     return converted
 
 
+def too_long_for_float(x: Any) -> bool:
+    """Whether this is an int that a float would round."""
+    return type(x) is int and (x.bit_length() > 1023 or float(x) != x)
+
+
 def constant(c: Any, like: Any) -> Any:
     """A parameter in the type of the data, so that it never changes that type."""
     if type(like) is Decimal and type(c) is Fraction:

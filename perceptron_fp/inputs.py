@@ -1,6 +1,6 @@
 """The one door: users' (features, label) pairs become Samples."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from fractions import Fraction
 from reprlib import repr as brief
 from typing import Any, TypeVar
@@ -58,6 +58,12 @@ def ragged(width: int, expected: int) -> ValueError:
     return ValueError(f"the rows are ragged: its width is {width}, but sample 0 has {expected}")
 
 
+def check_widths(rows: Sequence[Sized]) -> None:
+    for index, xs in enumerate(rows):
+        if len(xs) != len(rows[0]):
+            raise blame(index, ragged(len(xs), len(rows[0])))
+
+
 def load(pairs: Pairs, bias: bool) -> tuple[Sample, ...]:
     """All the samples, in one number type like the original's `[([a], Bool)]`."""
     ss = list(stream(pairs, bias))
@@ -88,9 +94,7 @@ def exact(samples: Pairs) -> list[tuple[tuple[Fraction, ...], bool]]:
     [((Fraction(1, 2), Fraction(2, 1)), True)]
     """
     pairs = list(labelled(samples, fractions))
-    for index, (xs, _) in enumerate(pairs):
-        if len(xs) != len(pairs[0][0]):
-            raise blame(index, ragged(len(xs), len(pairs[0][0])))
+    check_widths([xs for xs, _ in pairs])
     return pairs
 
 

@@ -52,7 +52,7 @@ def run(options: Namespace) -> bool:
             "features, or pass --max-updates none to go on as the original does."
         )
     except OverflowError as error:
-        raise ValueError(by_line(str(error), table).replace("exact(samples)", "--exact")) from None
+        raise ValueError(str(error).replace("exact(samples)", "--exact")) from None
     if options.json:
         print(json.dumps(report, default=str))
     elif "weights" in report:
@@ -60,12 +60,6 @@ def run(options: Namespace) -> bool:
     if options.plot:
         draw(table, result, options)
     return "weights" in report
-
-
-def by_line(message: str, table: Table) -> str:
-    place, _, problem = message.partition(": ")
-    index = place.removeprefix("sample ")
-    return f"line {table.lines[int(index)]}: {problem}" if index.isdecimal() else message
 
 
 def conventions(options: Namespace) -> dict[str, Any]:

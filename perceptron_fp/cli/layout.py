@@ -147,7 +147,7 @@ def header_among(above: Sequence[Row], rows: Sequence[Row], delimiter: str) -> R
     if nearest is None:
         return None
     unnamed = not nearest.cells[0] if header else len(nearest.cells) == width - 1 > 1
-    counts = [[str(first + i) for i in range(len(rows))] for first in (0, 1)]
+    counts = ([str(first + i) for i in range(len(rows))] for first in (0, 1))
     if unnamed and (header or [row.cells[0] for row in rows] in counts):
         problem = "the first column has no name; remove it if it numbers the rows, or else name it"
         raise at_line(nearest.line, problem)

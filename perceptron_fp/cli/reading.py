@@ -2,12 +2,13 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from difflib import get_close_matches
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
+from ..arithmetic import too_long_for_float
 from .cells import EITHER_WAY, WORDS, label_key, to_number
 from .layout import Layout, Row, at_line, find_layout
 
@@ -93,7 +94,7 @@ def read_cell(row: Row, column: int, exact: bool) -> Any:
 
 def in_floats(row: Row, columns: Sequence[int], xs: Sequence[Any]) -> list[float]:
     for j, x in zip(columns, xs):
-        if type(x) is int and (x.bit_length() > 1023 or float(x) != x):
+        if too_long_for_float(x):
             problem = f"{brief(x)} has more digits than a float holds; use --exact"
             raise at_line(row.line, problem, j)
     return list(map(float, xs))
@@ -101,15 +102,16 @@ def in_floats(row: Row, columns: Sequence[int], xs: Sequence[Any]) -> list[float
 
 def check_decimal_marks(layout: Layout, columns: Sequence[int], decimal: str | None) -> None:
     """One mark serves the whole table, and 1,234 or 1.234 is read only where that is known."""
-    marked = [
-        (row.line, j, cell, "point" if "." in cell else "comma")
-        for row in layout.rows
-        for j in columns
-        if "." in (cell := row.cells[j]) or "," in cell
-    ]
-    evident = next((mark for *_, cell, mark in marked if not EITHER_WAY.fullmatch(cell)), None)
+
+    def marked() -> Iterator[tuple[int, int, str, str]]:
+        for row in layout.rows:
+            for j in columns:
+                if "." in (cell := row.cells[j]) or "," in cell:
+                    yield row.line, j, cell, "point" if "." in cell else "comma"
+
+    evident = next((mark for *_, cell, mark in marked() if not EITHER_WAY.fullmatch(cell)), None)
     expected = decimal or evident or ("comma" if layout.delimiter == ";" else "point")
-    for line, column, cell, mark in marked:
+    for line, column, cell, mark in marked():
         if mark == expected:
             continue
         if decimal or evident:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..arithmetic import Vector, other_width
+from ..arithmetic import Vector, other_width, too_long_for_float
 from ..hypotheses import Hyp
-from ..inputs import blame, labelled, ragged
+from ..inputs import blame, check_widths, labelled
 from ..values import number, row, vector
 
 USE_REFERENCE = (
@@ -72,7 +72,7 @@ def in_float64(values: Vector) -> list[float]:
     if values and isinstance(values[0], Fraction | Decimal):
         kind = type(values[0]).__name__
         raise TypeError(f"fast computes in float64 and would round a {kind}; {USE_REFERENCE}")
-    if any(type(x) is int and (x.bit_length() > 1023 or float(x) != x) for x in values):
+    if any(map(too_long_for_float, values)):
         raise ValueError(f"float64 cannot hold one of these integers; {USE_REFERENCE}")
     return list(map(float, values))
 
@@ -92,9 +92,7 @@ def converts_exactly(array: Any) -> bool:
 
 def row_by_row(X: Iterable[Any]) -> Any:
     rows = [xs for xs, _ in labelled(((xs, True) for xs in X), read_row)]
-    for index, xs in enumerate(rows):
-        if len(xs) != len(rows[0]):
-            raise blame(index, ragged(len(xs), len(rows[0])))
+    check_widths(rows)
     return np.array(rows) if rows else np.empty((0, 0))
 
 

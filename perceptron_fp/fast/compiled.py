@@ -28,12 +28,12 @@ class Setup(NamedTuple):
     strict: bool  # a score of 0 always fails
 
 
+# numba's cache watches only this file, so the files that it inlines go into the cache's name.
+INLINED = crc32(b"".join((files(__package__) / n).read_bytes() for n in ("lanes.py", "storage.py")))
+
+
 def compiled(function: F) -> F:
-    # numba's cache watches only this file, so the files that it inlines go into the cache's name.
-    inlined = b"".join(
-        files(__package__).joinpath(n).read_bytes() for n in ("lanes.py", "storage.py")
-    )
-    function.__qualname__ += f"_{crc32(inlined):x}"
+    function.__qualname__ += f"_{INLINED:x}"
     return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
 
 

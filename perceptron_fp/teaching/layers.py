@@ -108,11 +108,10 @@ def draw_hulls(ax: "Axes", data: Data, meeting: Point, with_origin: bool) -> Non
     for y in True, False:
         if corners := hull([xs for xs, label in data if label == y] + origin):
             name = f"{y} hull" + " with the origin" * with_origin
-            outline = floats([*corners, corners[0]])
+            # A segment is left open: going there and back would fill in its dashes.
+            outline = floats(corners if len(corners) == 2 else [*corners, corners[0]])
             ax.fill(*outline, color=COLOUR[y], alpha=SHADE, linewidth=0)
             ax.plot(*outline, color=COLOUR[y], linestyle="-" if y else (0, (4, 3)), label=name)
-            if len(corners) == 2:  # going there and back would fill in the dashes
-                ax.lines[-1].set_data(*floats(corners))
     ax.scatter(*floats([meeting]), s=220, marker="*", color="black", label="in both", zorder=5)
 
 

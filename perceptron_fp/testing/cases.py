@@ -1,6 +1,7 @@
 """The samples that a candidate is tried on, smallest first. Every value is exact as a float."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from random import Random
 
 from ..arithmetic import dot
@@ -112,10 +113,11 @@ class Maker:
         )
 
 
-def probes(bias: bool) -> list[Samples]:
+@cache
+def probes(bias: bool) -> tuple[Samples, ...]:
     """Small separable cases on which to compare a candidate with a guess at what it does."""
     maker = Maker(0, bias, noisy=False)
-    return [*map(in_floats, TELLING), *map(maker.small, range(40))]
+    return *map(in_floats, TELLING), *map(maker.small, range(40))
 
 
 def suite(learner: Learner, mild: bool = False) -> Iterator[tuple[Samples, int]]:

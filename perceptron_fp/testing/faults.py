@@ -7,18 +7,16 @@ from typing import Any
 
 from ..arithmetic import dot
 from ..hypotheses import Hyp, Rule, adjust
-from ..passive_aggressive import PA1, PA2, PassiveAggressive, pa2
+from ..passive_aggressive import PA1, PA2, PassiveAggressive, hinge, pa2
 from ..samples import Aug, Sample
 from .truth import Learner, Samples, Unfair
-
-Change = Callable[[Hyp, Sample], Hyp]
 
 
 @dataclass(frozen=True)
 class FaultyPA(PassiveAggressive):
     """A wrong update that an online pass still treats as PA."""
 
-    update: Change
+    update: Rule
 
     def size(self, loss: Any, norm: Any) -> Any:
         raise TypeError("a model of a fault has no step size of its own")
@@ -27,12 +25,12 @@ class FaultyPA(PassiveAggressive):
         return self.update(h, s)
 
 
-def with_update(learner: Learner, update: Change, exact: bool = True) -> Learner:
+def with_update(learner: Learner, update: Rule, exact: bool = True) -> Learner:
     rule = FaultyPA(update) if isinstance(learner.rule, PassiveAggressive) else update
     return replace(learner, rule=rule, exact_in_floats=exact and learner.rule is adjust)
 
 
-def rescaled(rule: Rule, of_bias: Callable[[int], Any], of_rest: int = 1) -> Change:
+def rescaled(rule: Rule, of_bias: Callable[[int], Any], of_rest: int = 1) -> Rule:
     """The rule's step, times one factor in the bias (given the width) and one elsewhere."""
 
     def update(h: Hyp, s: Sample) -> Hyp:
@@ -86,10 +84,10 @@ def known_faults(learner: Learner) -> Iterator[tuple[str, Learner]]:
 
 
 def pa_faults(learner: Learner, rule: PassiveAggressive) -> Iterator[tuple[str, Learner]]:
-    def without_the_1(on_zero: Callable[[Any], Any]) -> Change:
+    def without_the_1(on_zero: Callable[[Any], Any]) -> Rule:
         def update(h: Hyp, s: Sample) -> Hyp:
             xs, sign = s.a.xs, 1 if s.y else -1
-            loss, norm = max(0, 1 - sign * dot(h.ws, xs)), dot(xs[1:], xs[1:])
+            loss, norm = hinge(dot(h.ws, xs), s.y), dot(xs[1:], xs[1:])
             tau = loss and (rule.size(loss, norm) if norm else on_zero(loss))
             return Hyp([w + sign * tau * x for w, x in zip(h.ws, xs)])
 

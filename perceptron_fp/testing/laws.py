@@ -14,7 +14,7 @@ from ..algorithm import fit
 from ..arithmetic import Num, convert, dot
 from ..budget import NotConverged
 from ..hypotheses import Hyp, Rule, adjust, weigh
-from ..inputs import Pairs, exact, labelled, load, stream
+from ..inputs import Pairs, exact, labelled, load
 from ..online import learn, scan
 from ..options import testing
 from ..passive_aggressive import aggressive, hinge, pa, pa1, pa2
@@ -141,10 +141,10 @@ class OnePass:
 
     def __init__(self, samples: Pairs, adjust: Rule, u: Hyp, bias: bool) -> None:
         pairs, u = exact(samples), in_fractions(u)
-        run = scan(pairs, aggressive(adjust), Hyp(()), "false", bias)
+        run = list(scan(pairs, aggressive(adjust), Hyp(()), "false", bias))
         self.losses = [loss(before, s) for s, before, _ in run]
-        self.u_losses = [loss(u, s) for s in stream(pairs, bias)]
-        self.r_squared = max((dot(s.a.xs, s.a.xs) for s in stream(pairs, bias)), default=0)
+        self.u_losses = [loss(u, s) for s, _, _ in run]
+        self.r_squared = max((dot(s.a.xs, s.a.xs) for s, _, _ in run), default=0)
         self.u_squared = dot(u.ws, u.ws)
 
 

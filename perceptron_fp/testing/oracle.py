@@ -11,7 +11,7 @@ from ..values import number, positive, whole
 from .callers import Outcome, attempt, caller_for, read_answers, read_weights
 from .cases import contradiction, suite
 from .diagnosis import UNSTEADY, WRITES, Diagnosis, as_arguments, repeats
-from .trials import Failure, Mismatch, Trial
+from .trials import Failure, Mismatch, Trial, same_weights
 from .truth import Learner, Run, Samples
 
 TIMEOUT = 5.0
@@ -45,7 +45,8 @@ def check(
     >>> check(lambda samples: learn(samples).ws, online=True)
     """
     learner = learner_for(adjust, online, order, ties, bias, seed, tolerance)
-    examine(trial_of(candidate, read_weights, timeout, isolate), learner, inseparable)
+    trial = trial_of(candidate, read_weights, same_weights, timeout, isolate)
+    examine(trial, learner, inseparable)
 
 
 def learner_for(
@@ -69,12 +70,13 @@ def learner_for(
 def trial_of(
     candidate: Callable[[Samples], Any],
     read: Callable[[Any, Samples], Outcome],
+    is_right: Callable[[Samples, Run, tuple[Any, ...]], bool],
     timeout: float,
     isolate: bool,
 ) -> Trial:
     if not callable(candidate):
         raise TypeError(f"the candidate must be a function of the samples, not {candidate!r}")
-    return Trial(caller_for(attempt(candidate, read), isolate), check_timeout(timeout))
+    return Trial(caller_for(attempt(candidate, read), isolate), check_timeout(timeout), is_right)
 
 
 def check_timeout(timeout: float) -> float:
@@ -139,8 +141,7 @@ def check_classifier(
     >>> from perceptron_fp import pla
     >>> check_classifier(pla)
     """
-    trial = trial_of(candidate, read_answers, timeout, isolate)
-    trial.is_right = has_the_labels
+    trial = trial_of(candidate, read_answers, has_the_labels, timeout, isolate)
     # Many libraries refuse one class. Those cases go last, so that they hide nothing worse.
     learner = Learner(adjust, seed=whole(seed, "seed"))
     ordered = sorted(suite(learner, mild=True), key=lambda case: len(set(labels(case[0]))) == 1)

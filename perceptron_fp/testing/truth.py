@@ -43,10 +43,15 @@ class Learner:
     bias_last: bool = False
 
     @property
+    def in_floats(self) -> bool:
+        """Whether floats can hold its weights exactly, as they do the perceptron's sums."""
+        return self.rule is adjust or self.exact_in_floats
+
+    @property
     def allowed_error(self) -> float:
         if self.tolerance is not None:
             return self.tolerance
-        return 0 if self.rule is adjust or self.exact_in_floats else TOLERANCE
+        return 0 if self.in_floats else TOLERANCE
 
     def passes(self, score: Any, y: bool) -> bool:
         if self.ties == "true":
@@ -101,7 +106,7 @@ class Spent(Exception):
 
 def exact_run(learner: Learner, samples: Samples, work_limit: int) -> Run:
     """Run the reference's own loop in exact numbers, watching every branch. May raise Unfair."""
-    in_floats = learner.rule is adjust or learner.exact_in_floats
+    in_floats = learner.in_floats
     grain = max(x.as_integer_ratio()[1] for xs, _ in samples for x in (1.0, *xs))
     number = int if in_floats and grain == 1 else Fraction
     ss = load([(map(number, xs), y) for xs, y in learner.relabel(samples)], learner.bias)
