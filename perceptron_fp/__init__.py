@@ -9,13 +9,16 @@ from .algorithm import Update, fit, pla, trace
 from .arithmetic import Num, OutOfRange
 from .budget import NotConverged
 from .hypotheses import Hyp, adjust, ap, lift, score, test
-from .inputs import exact
 from .online import learn
 from .passive_aggressive import aggressive, pa, pa1, pa2
+from .rules import at_rate
+from .runs.reading import exact
 from .samples import Aug, Sample, aug
 from .separability import NotSeparable, separate
 
 __version__ = "0.1.0"
+
+test.__test__ = False  # type: ignore[attr-defined]  # or pytest collects it where it is imported
 
 __all__ = [
     "Aug",
@@ -29,6 +32,7 @@ __all__ = [
     "adjust",
     "aggressive",
     "ap",
+    "at_rate",
     "aug",
     "exact",
     "fit",

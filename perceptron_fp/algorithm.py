@@ -1,47 +1,87 @@
-"""The algorithm: the third section of the original."""
+"""The algorithm: the third section of the original, and then two more ways to run it."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import reduce
-from itertools import takewhile
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from toolz import iterate
-
-from .budget import MAX_UPDATES, Budget, linear_advice, scoring_cost
-from .hypotheses import Classifier, Hyp, Rule, adjust, lift
-from .inputs import Pairs, load, zeros
-from .options import Order, check_bias, guarded, testing, visiting
-from .separability import search
-
-H = TypeVar("H")
-S = TypeVar("S")
+from .budget import MAX_UPDATES, Progress, within_budget
+from .hypotheses import Classifier, Hyp, adjust, lift
+from .rules import Rule
+from .runs.method import Method
+from .runs.orders import Walk
+from .runs.reading import Pairs, read_samples
+from .runs.steps import H, Run, S
+from .runs.tail_calls import Call, tail_recursive
+from .samples import Sample
 
 
-def loop(
-    h0: H,
-    ss: Sequence[S],
-    test: Callable[[H, S], bool],
-    adjust: Callable[[H, S], H],
-    order: Order,
-) -> Iterator[tuple[int, H, int]]:
-    """Each update as (sample index, new hypothesis, calls of `go` so far).
+def pla(
+    samples: Pairs,
+    adjust: Rule = adjust,
+    *,
+    order: str = "restart",
+    ties: str = "false",
+    bias: bool = True,
+    seed: int | None = None,
+    start: Hyp | None = None,
+    max_updates: int | None = MAX_UPDATES,
+    progress: Progress | None = None,
+) -> Classifier:
+    """A classifier that agrees with every sample. The defaults are the original's conventions.
 
-    Python has no tail calls, so `go` returns its next arguments and `iterate` makes the call.
-    They are the hypothesis, the indices left to test, and the index that just failed, if any.
+    >>> pla([([18], False), ([19], True)])([20])
+    True
     """
+    run = begin(samples, Method(adjust, order, ties, bias, seed, start))
+    return lift(within_budget(run, max_updates, progress), ties=ties)
 
-    def go(arguments: Any) -> tuple[H, Iterator[int], int | None] | None:
-        h, rest, _ = arguments
+
+def begin(samples: Pairs, method: Method) -> Run[Hyp, Sample]:
+    """The original's `where`: the training samples and the first hypothesis, handed to `go`."""
+    ss = read_samples(samples, method.bias)
+    h0 = method.first_hypothesis(ss)
+    return recurse(h0, Walk(ss, method), method.test, method.adjust)
+
+
+def recurse(
+    h0: H, ss: Walk[S], test: Callable[[H, S], bool], adjust: Callable[[H, S], H]
+) -> Run[H, S]:
+    """The original's `go h0 ss`. As in Haskell, nothing happens until a result is asked for."""
+
+    @tail_recursive
+    def go(h: H, rest: Iterator[S]) -> H | Call:
         match next(rest, None):
-            case None:  # no samples left
-                return None
-            case i if test(h, ss[i]):  # the test passes: on to the rest
-                return h, rest, None
-            case i:  # the test fails: adjust, and start over
-                return adjust(h, ss[i]), order(i), i
+            case None:  # every sample has passed
+                return h
+            case s if test(h, s):  # this one passes: on to the rest
+                return go(h, rest)
+            case s:  # this one fails: adjust, and start over
+                return go(adjust(h, s), ss.start_over())
 
-    calls: Iterator[Any] = takewhile(bool, iterate(go, (h0, order(-1), None)))
-    return ((i, h, count) for count, (h, _, i) in enumerate(calls) if i is not None)
+    return Run(go(h0, ss.start_over()), ss)
+
+
+# The original ends here. `fit` gives the weights of the same run, and `trace` its updates.
+
+
+def fit(
+    samples: Pairs,
+    adjust: Rule = adjust,
+    *,
+    order: str = "restart",
+    ties: str = "false",
+    bias: bool = True,
+    seed: int | None = None,
+    start: Hyp | None = None,
+    max_updates: int | None = MAX_UPDATES,
+    progress: Progress | None = None,
+) -> Hyp:
+    """A hypothesis that passes every test, or else NotSeparable or NotConverged.
+
+    >>> fit([([0, 0], False), ([0, 1], False), ([1, 0], False), ([1, 1], True)])
+    Hyp(ws=(-2, 2, 1))
+    """
+    run = begin(samples, Method(adjust, order, ties, bias, seed, start))
+    return within_budget(run, max_updates, progress)
 
 
 class Update(NamedTuple):
@@ -59,62 +99,12 @@ def trace(
     ties: str = "false",
     bias: bool = True,
     seed: int | None = None,
+    start: Hyp | None = None,
 ) -> Iterator[Update]:
     """Each update, lazily. Like the original, this never ends on inseparable data.
 
     >>> list(trace([([2], True), ([-1], False)]))
     [Update(index=0, hyp=Hyp(ws=(1, 2)))]
     """
-    ss = load(samples, check_bias(bias))
-    run = loop(zeros(ss), ss, testing(ties), guarded(adjust, bias), visiting(order, len(ss), seed))
-    return (Update(i, h) for i, h, _ in run)
-
-
-def bounded_trace(
-    samples: Pairs,
-    adjust: Rule,
-    order: str,
-    ties: str,
-    bias: bool,
-    seed: int | None,
-    max_updates: int | None,
-) -> tuple[Hyp, Iterator[tuple[int, Hyp]]]:
-    """The first hypothesis, and updates that end in a fit, NotSeparable or NotConverged."""
-    ss = load(samples, check_bias(bias))
-    h0 = zeros(ss)
-    run = loop(h0, ss, testing(ties), guarded(adjust, bias), visiting(order, len(ss), seed))
-    verdict = search(((enumerate(s.a.xs), s.y) for s in ss), len(h0.ws), bias, ties)
-    budget = Budget(verdict, max_updates, len(ss) * scoring_cost(h0.ws))
-    return h0, budget.watch(run, h0, linear_advice(bias, ties))
-
-
-def final(h0: H, updates: Iterator[tuple[int, H]]) -> H:
-    """The hypothesis that a run ends with."""
-    return reduce(lambda _, update: update[1], updates, h0)
-
-
-def fit(
-    samples: Pairs,
-    adjust: Rule = adjust,
-    *,
-    order: str = "restart",
-    ties: str = "false",
-    bias: bool = True,
-    seed: int | None = None,
-    max_updates: int | None = MAX_UPDATES,
-) -> Hyp:
-    """A hypothesis that passes every test, or else NotSeparable or NotConverged.
-
-    >>> fit([([0, 0], False), ([0, 1], False), ([1, 0], False), ([1, 1], True)])
-    Hyp(ws=(-2, 2, 1))
-    """
-    return final(*bounded_trace(samples, adjust, order, ties, bias, seed, max_updates))
-
-
-def pla(samples: Pairs, adjust: Rule = adjust, **options: Any) -> Classifier:
-    """A classifier that agrees with every sample. The options are those of `fit`.
-
-    >>> pla([([18], False), ([19], True)])([20])
-    True
-    """
-    return lift(fit(samples, adjust, **options))
+    run = begin(samples, Method(adjust, order, ties, bias, seed, start))
+    return (Update(step.position, step.after) for step in run.steps())

@@ -1,25 +1,24 @@
-"""What makes a run end: a cap on its updates, and a search for a proof beside it.
+"""What makes a run end: a cap on its updates, and a search for a proof beside it."""
 
-Work is counted in estimated nanoseconds and never read from a clock, so that the same call
-always has the same outcome.
-"""
-
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
-from .arithmetic import Vector
-from .separability import Search
-from .values import whole
+from . import costs
+from .arithmetic.values import whole
+from .hypotheses import Hyp
+from .runs.method import Method
+from .runs.steps import Run, Step, finish
+from .samples import Sample
+from .separability import Search, search
 
-H = TypeVar("H")
+Progress = Callable[[int, bool | None], object]  # is told the updates so far, and `separable`
 
 MAX_UPDATES = 1_000_000
 SHARE = 4  # the search gets one part of work for this many of the loop's
-GRACE = 20_000_000  # a run shorter than this, plus GRACE_PASSES over the data, pays nothing
+GRACE = 20 * costs.MILLISECOND  # a run shorter than this, plus GRACE_PASSES, pays nothing
 GRACE_PASSES = 20
-AT_THE_CAP = 100_000_000  # what the search may use before a small cap is reported
+AT_THE_CAP = 100 * costs.MILLISECOND  # what the search may use before a small cap is reported
 
 
 class NotConverged(RuntimeError):
@@ -33,31 +32,41 @@ class NotConverged(RuntimeError):
         self.hyp = hyp
         self.separable = separable
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (str(self), self.hyp, self.separable), self.__dict__
 
 
-def check_cap(max_updates: int | None) -> int | None:
-    return None if max_updates is None else whole(max_updates, "max_updates")
-
-
-def scoring_cost(ws: Vector) -> int:
-    """The work of one test. Exact PA weights grow, and so bring the verdict forward."""
-    if ws and type(ws[0]) is Fraction:
-        bits: int = max(w.denominator for w in ws).bit_length()
-        return 600 + len(ws) * (2500 + bits + bits**2 // 1000)
-    return 600 + len(ws) * 45
-
-
 class Budget:
-    """Rations a search for a proof against a loop's work. NotSeparable comes out of it."""
+    """Counts a run's updates, and rations a search against its work. Either can end the run."""
 
-    def __init__(self, search: Search[object], max_updates: int | None, pass_cost: int) -> None:
-        self.search = search
-        self.max_updates = check_cap(max_updates)
+    def __init__(
+        self,
+        search: Search[object],
+        pass_cost: int,
+        advice: str,
+        max_updates: int | None,
+        progress: Progress | None,
+    ) -> None:
+        if not (progress is None or callable(progress)):
+            raise TypeError(f"progress must be a function (updates, separable), not {progress!r}")
+        self.search, self.advice, self.progress = search, advice, progress
+        self.max_updates = None if max_updates is None else whole(max_updates, "max_updates")
         self.grace = GRACE + GRACE_PASSES * pass_cost
-        self.loop_work = self.search_work = 0
+        self.updates = self.visits = self.loop_work = self.search_work = 0
         self.separable: bool | None = None
+
+    def charge(self, step: Step[Any, Any]) -> None:
+        """Account for one update, and for the visits that led to it."""
+        tests, self.visits = step.visits - self.visits, step.visits
+        self.spend((tests + costs.TESTS_IN_AN_UPDATE) * costs.scoring(step.before.ws))
+        if self.updates == self.max_updates:
+            raise self.exhausted(step.before)
+        self.count(1)
+
+    def count(self, updates: int) -> None:
+        self.updates += updates
+        if self.progress:
+            self.progress(self.updates, self.separable)
 
     def spend(self, work: int) -> None:
         self.loop_work += work
@@ -71,7 +80,7 @@ class Budget:
             return
         self.separable = True
 
-    def exhausted(self, h: object, advice: str) -> NotConverged:
+    def exhausted(self, h: object) -> NotConverged:
         """The error for a run that has reached its cap, unless a last look finds a proof."""
         self.search_until(AT_THE_CAP)
         known = (
@@ -80,28 +89,27 @@ class Budget:
             else "It is not known whether the data is separable"
         )
         return NotConverged(
-            f"no fit after {self.max_updates:,} updates. {known}. {advice}, or pass "
+            f"no fit after {self.max_updates:,} updates. {known}. {self.advice}, or pass "
             "max_updates=None to go on as the original does",
             h,
             self.separable,
         )
 
-    def watch(
-        self, updates: Iterable[tuple[int, H, int]], h: Any, advice: str
-    ) -> Iterator[tuple[int, H]]:
-        """Pass on updates from `h`, each given with the count of steps so far, until one is due."""
-        charged = 0
-        for made, (index, new, steps) in enumerate(updates):
-            self.spend((steps - charged + 2) * scoring_cost(h.ws))  # an update is about 2 tests
-            if made == self.max_updates:
-                raise self.exhausted(h, advice)
-            h, charged = new, steps
-            yield index, new
+
+def within_budget(run: Run[Hyp, Sample], max_updates: int | None, progress: Progress | None) -> Hyp:
+    """The hypothesis that the run ends with, or else NotSeparable or NotConverged."""
+    ss, method, h0 = run.walk.samples, run.walk.method, run.start
+    rows = ((enumerate(s.a.xs), s.y) for s in ss)
+    verdict = search(rows, len(h0.ws), method.bias, method.ties)
+    pass_cost = len(ss) * costs.scoring(h0.ws)
+    budget = Budget(verdict, pass_cost, linear_advice(method), max_updates, progress)
+    return finish(run.steps(), budget.charge)
 
 
-def linear_advice(bias: bool, ties: str) -> str:
+def linear_advice(method: Method) -> str:
     """What to do when a run reaches its cap."""
     advice = "Rescale the features, use separate(samples)"
-    if bias or ties == "mistake":
+    if method.bias or method.ties == "mistake":
         return advice
-    return f"Without a bias, a fit may need False samples exactly on the boundary. {advice}"
+    boundary = f"{method.ties.title()} samples exactly on the boundary"
+    return f"Without a bias, a fit may need {boundary}. {advice}"

@@ -1,4 +1,4 @@
-"""The error for a wing whose extra is not installed."""
+"""The error for a subpackage whose extra is not installed."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -8,53 +8,45 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
-from .arithmetic import Num, Vector, constant, dot, for_updating, overflow, underflow
-from .hypotheses import Hyp, Rule, moved, weigh
+from .arithmetic.number_types import Num, for_updating, in_type_of, overflow
+from .arithmetic.values import parameter
+from .arithmetic.vectors import add_multiple, dot, squared_norm
+from .hypotheses import Hyp
+from .rules import Rule, Traits
 from .samples import Sample
-from .values import positive
 
 
-def hinge(score: Any, y: bool) -> Any:
+def hinge(score: Num, y: bool) -> Any:
     """The loss max(0, 1 - y·score), with y as +1 or -1."""
     loss = 1 - score if y else 1 + score
     return loss if loss > 0 else 0
 
 
-def squared_norm(xs: Vector) -> Any:
-    norm = dot(xs, xs, "the squared norm")
-    if norm == 0 and any(xs):
-        raise underflow()
-    return norm
-
-
-class Aggressive(ABC):
-    """A rule that `learn` applies on any hinge loss. With no loss it changes nothing."""
-
-    @abstractmethod
-    def __call__(self, h: Hyp, s: Sample) -> Hyp: ...
-
-
-class PassiveAggressive(Aggressive):
+class PassiveAggressive(Traits, ABC):
     """The update w + τ·y·x. A subclass gives the size of τ."""
 
-    @abstractmethod
-    def size(self, loss: Any, norm: Any) -> Any: ...
+    due_on_loss = has_step = True
 
-    def step(self, loss: Any, norm: Any, y: bool) -> Any:
-        """τ·y, for the linear form and the kernel form alike."""
+    @abstractmethod
+    def size(self, loss: Num, norm: Num) -> Any: ...
+
+    def step(self, score: Num, norm: Num, y: bool) -> Num:
+        loss = hinge(score, y)
+        # As in the Foundry, PA-II alone has a step for an input of norm 0. No score depends on it.
+        if loss == 0 or (norm == 0 and not self.damping):
+            return 0
         try:
-            tau = self.size(loss, float(norm) if type(norm) is type(loss) is int else norm)
+            tau: Num = self.size(loss, float(norm) if type(norm) is type(loss) is int else norm)
         except OverflowError:
             raise overflow("the step") from None
         return tau if y else -tau
 
     def __call__(self, h: Hyp, s: Sample) -> Hyp:
         ws, xs = for_updating(h.ws, s.a.xs)
-        loss = hinge(dot(ws, xs), s.y)
-        if loss == 0 or (norm := squared_norm(xs)) == 0:
+        score = dot(ws, xs)
+        if hinge(score, s.y) == 0 or (norm := squared_norm(xs)) == 0:
             return h
-        step = self.step(loss, norm, s.y)
-        return moved([w + step * x for w, x in zip(ws, xs)])
+        return Hyp(add_multiple(ws, self.step(score, norm, s.y), xs))
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,7 +58,7 @@ class PA(PassiveAggressive):
     Hyp(ws=(0.5, 0.5))
     """
 
-    def size(self, loss: Any, norm: Any) -> Any:
+    def size(self, loss: Num, norm: Num) -> Any:
         return loss / norm
 
     def __repr__(self) -> str:
@@ -75,11 +67,15 @@ class PA(PassiveAggressive):
 
 @dataclass(frozen=True, repr=False)
 class PA1(PassiveAggressive):
-    c: Any
+    c: Num
 
-    def size(self, loss: Any, norm: Any) -> Any:
+    def size(self, loss: Num, norm: Num) -> Any:
         tau = loss / norm
-        return min(constant(self.c, like=tau), tau)
+        return min(in_type_of(tau, self.c), tau)
+
+    @property
+    def limit(self) -> float:
+        return float(self.c)
 
     def __repr__(self) -> str:
         return f"pa1({self.c!r})"
@@ -87,10 +83,14 @@ class PA1(PassiveAggressive):
 
 @dataclass(frozen=True, repr=False)
 class PA2(PassiveAggressive):
-    c: Any
+    c: Num
 
-    def size(self, loss: Any, norm: Any) -> Any:
-        return loss / (norm + 1 / (2 * constant(self.c, like=loss + norm)))
+    def size(self, loss: Num, norm: Num) -> Any:
+        return loss / (norm + 1 / (2 * in_type_of(loss + norm, self.c)))
+
+    @property
+    def damping(self) -> float:
+        return 1 / (2 * float(self.c))
 
     def __repr__(self) -> str:
         return f"pa2({self.c!r})"
@@ -106,7 +106,7 @@ def pa1(c: Num) -> PA1:
     >>> pa1(0.25)(Hyp([0, 0]), Sample(aug([1]), True))
     Hyp(ws=(0.25, 0.25))
     """
-    return PA1(aggressiveness(c))
+    return PA1(parameter(c, "c"))
 
 
 def pa2(c: Num) -> PA2:
@@ -116,23 +116,16 @@ def pa2(c: Num) -> PA2:
     >>> pa2(1)(Hyp([0, 0]), Sample(aug([1]), True))
     Hyp(ws=(0.4, 0.4))
     """
-    return PA2(aggressiveness(c))
-
-
-def aggressiveness(c: Num) -> Any:
-    """A c that works with data of every type: as a float, neither it nor 1/(2c) is lost."""
-    checked = positive(c, "c")
-    if not 1e-308 <= checked < 2**1024 - 2**970:
-        raise ValueError("c must be positive and finite as a float, from 1e-308 up")
-    return checked
+    return PA2(parameter(c, "c"))
 
 
 @dataclass(frozen=True)
-class OnLoss(Aggressive):
+class OnLoss(Traits):
     rule: Rule
+    due_on_loss = True
 
     def __call__(self, h: Hyp, s: Sample) -> Hyp:
-        return self.rule(h, s) if hinge(weigh(h, s.a), s.y) else h
+        return self.rule(h, s) if hinge(dot(h.ws, s.a.xs), s.y) else h
 
 
 def aggressive(rule: Rule) -> Rule:

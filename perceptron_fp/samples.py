@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from .arithmetic import Num, Vector
-from .values import label, row, vector
+from .arithmetic.values import augmented, check_type, label, prepend
 
 
 @dataclass(frozen=True)
@@ -14,9 +14,7 @@ class Aug:
     xs: Vector
 
     def __init__(self, xs: Iterable[Num]) -> None:
-        object.__setattr__(self, "xs", vector(xs, "feature", -1))
-        if not self.xs:
-            raise ValueError("an Aug starts with its constant; make one with aug(xs)")
+        object.__setattr__(self, "xs", augmented(xs))  # how a frozen class sets a field
 
 
 def aug(xs: Iterable[Num], *, bias: bool = True) -> Aug:
@@ -25,9 +23,7 @@ def aug(xs: Iterable[Num], *, bias: bool = True) -> Aug:
     >>> aug([2, 3])
     Aug(xs=(1, 2, 3))
     """
-    xs = row(xs)
-    one = 1.0 if xs and type(xs[0]) is float else 1  # spares a float row the conversion
-    return Aug((one if bias else one - one,) + xs)  # noqa: RUF005  # one copy, not two
+    return Aug(prepend(1 if bias else 0, xs))
 
 
 @dataclass(frozen=True)
@@ -38,7 +34,6 @@ class Sample:
     y: bool
 
     def __init__(self, a: Aug, y: bool) -> None:
-        if not isinstance(a, Aug):
-            raise TypeError("a Sample holds an Aug; write Sample(aug(xs), y)")
+        check_type(a, Aug, "write Sample(aug(xs), y)")
         object.__setattr__(self, "a", a)
-        object.__setattr__(self, "y", y if type(y) is bool else label(y))
+        object.__setattr__(self, "y", label(y))

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from perceptron_fp import adjust, pa, pa1, pa2
+from perceptron_fp import adjust, at_rate, pa, pa1, pa2
 from perceptron_fp.examples.iris import flowers
 
 T, F = True, False
 ROOT = Path(__file__).parent.parent
 
-RULES = {"perceptron": adjust, "pa": pa, "pa1": pa1(0.25), "pa2": pa2(3)}
+TIES = ["false", "true", "mistake"]
+RULES = {"perceptron": adjust, "rate": at_rate(0.1), "pa": pa, "pa1": pa1(0.25), "pa2": pa2(3)}
 every_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 
 AND = [([0, 0], F), ([0, 1], F), ([1, 0], F), ([1, 1], T)]

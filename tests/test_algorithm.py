@@ -1,5 +1,6 @@
 from collections import Counter
 from itertools import islice
+from random import Random
 
 import pytest
 
@@ -65,4 +66,20 @@ def test_random_order_draws_fairly_among_the_failures():
 
 def test_random_order_repeats():
     first, second = (list(trace(AND, order="random", seed=7)) for _ in range(2))
-    assert first == second
+    assert first == second != list(trace(AND, order="random", seed=8))
+
+
+def test_the_shuffle_is_the_one_in_the_docs():
+    deck, draw, expected = list(range(5)), Random(3).random, []
+    for k in [*range(5)] * 2:
+        j = k + int(draw() * (5 - k))
+        deck[k], deck[j] = deck[j], deck[k]
+        expected.append(deck[k])
+    seen = []
+
+    def noting(h, s):
+        seen.append(s.a.xs[1])
+        return Hyp(h.ws)
+
+    learn([([i], T) for i in range(5)], noting, passes=2, order="random", seed=3)
+    assert seen == expected

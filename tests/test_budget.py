@@ -6,7 +6,8 @@ from itertools import islice
 
 import pytest
 
-from perceptron_fp import Hyp, NotConverged, NotSeparable, fit, pa, pla, separability, trace
+from perceptron_fp import Hyp, NotConverged, NotSeparable, fit, pa, pla, trace
+from perceptron_fp.separability import certificates
 
 from .common import AND, SETOSA, VERSICOLOR, XOR, F, T, assert_proof, every_rule, margins
 
@@ -51,7 +52,7 @@ def test_stalls_end_at_the_cap():
 
 
 def test_easy_data_never_meets_the_solver(monkeypatch):
-    monkeypatch.delattr(separability, "point")
+    monkeypatch.delattr(certificates, "constraint")
     assert min(margins(fit(SETOSA * 50).ws, SETOSA)) > 0
 
 

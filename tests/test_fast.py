@@ -21,7 +21,7 @@ from perceptron_fp.fast import learners, separability
 from perceptron_fp.testing import check, strategies
 
 from .benchmarks.common import gaussian
-from .common import VERSICOLOR, XOR, assert_proof, bits, every_rule, margins
+from .common import TIES, VERSICOLOR, XOR, assert_proof, bits, every_rule, margins
 from .test_separability import CASES
 
 
@@ -77,7 +77,7 @@ def tables(draw):
     tables(),
     st.sampled_from(list(LAYOUTS)),
     st.sampled_from(["restart", "cyclic", "random"]),
-    st.fixed_dictionaries({"ties": st.sampled_from(["false", "mistake"]), "bias": st.booleans()}),
+    st.fixed_dictionaries({"ties": st.sampled_from(TIES), "bias": st.booleans()}),
     st.sampled_from([0, 2**70]),
 )
 def test_the_references_bits(rule, table, layout, order, options, seed):
@@ -87,8 +87,12 @@ def test_the_references_bits(rule, table, layout, order, options, seed):
     assert bits(h.ws) == bits(reference.learn(samples, rule, **options).ws)
     again = outcome(reference.learn, samples, rule, start=h, **options)
     assert outcome(fast.learn, ours, y, rule, start=h, **options) == again
-    assert fast.predict(h, ours).tolist() == list(map(reference.lift(h), X))
-    run = {"order": order, "seed": seed, "max_updates": 150, **options}
+    ties = options["ties"]
+    assert fast.predict(h, ours, ties=ties).tolist() == list(map(reference.lift(h, ties=ties), X))
+    run = {"order": order, "seed": seed, "start": h if seed else None, **options}
+    thrice = outcome(reference.learn, samples, rule, passes=3, **run)
+    assert outcome(fast.learn, ours, y, rule, passes=3, **run) == thrice
+    run["max_updates"] = 150
     expected = outcome(reference.fit, samples, rule, **run)
     actual = outcome(fast.fit, ours, y, rule, **run)
     if actual == "not separable" != expected:  # at the cap, the faster solver may know more
@@ -142,7 +146,8 @@ def test_duplicates_add_up_as_in_toarray_and_do_not_wrap():
 def test_the_callers_matrix_is_unchanged():
     X = shuffled_entries(np.array([[1.0, 2.0], [3.0, -4.0]]))
     before = X.data.tolist(), X.indices.tolist()
-    assert fast.fit(X, [1, 0]) != fast.separate(X, [1, 0])
+    assert fast.fit(X, [1, 0]) == Hyp([1, 1, 2])
+    assert min(margins(fast.separate(X, [1, 0]).ws, [([1, 2], 1), ([3, -4], 0)])) >= 1
     assert (X.data.tolist(), X.indices.tolist()) == before
 
 
@@ -280,7 +285,7 @@ def test_separate_agrees_with_the_reference(samples, bias):
 @pytest.mark.parametrize("noise", [0, 0.1])
 def test_ordinary_data_needs_no_fallback(monkeypatch, noise):
     monkeypatch.delattr(separability.reference, "search")
-    monkeypatch.setattr(separability, "SLICE", 0)  # and the float solver resumes
+    monkeypatch.setattr(separability, "PIVOTING", 0)  # and the float solver resumes
     X, y = gaussian(400, 40, noise=noise)
     assert verdict(list(zip((X * 1e-12).tolist(), y))) == (not noise)
 

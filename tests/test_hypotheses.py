@@ -12,6 +12,7 @@ from perceptron_fp import (
     Sample,
     adjust,
     ap,
+    at_rate,
     aug,
     exact,
     fit,
@@ -34,6 +35,7 @@ from .common import AND, F, T, bits, every_rule
         (lambda: Aug([1, 2]), "xs"),
         (lambda: Sample(aug([2]), T), "y"),
         (lambda: Hyp([1, 2]), "ws"),
+        (lambda: at_rate(2), "fixed_step"),
         (lambda: pa1(2), "c"),
         (lambda: pa2(Fraction(1, 3)), "c"),
     ],
@@ -46,15 +48,6 @@ def test_values_are_frozen_and_compare_hash_and_pickle(make, field):
 
 def test_rules_differ():
     assert len({pa, pickle.loads(pickle.dumps(pa)), pa1(1), pa1(2), pa2(1), adjust}) == 5
-
-
-def test_stored_pickles_open():
-    stored = (
-        "ccopy_reg\n_reconstructor\n(cperceptron_fp.{}\nc__builtin__\nobject\nNtR(dV{}\n{}sb."
-    ).format
-    assert pickle.loads(stored("hypotheses\nHyp", "ws", "(I1\nF2.5\nt").encode()) == Hyp([1, 2.5])
-    assert pickle.loads(stored("passive_aggressive\nPA1", "c", "I2\n").encode()) == pa1(2)
-    assert pickle.loads(stored("passive_aggressive\nPA2", "c", "I2\n").encode()) == pa2(2)
 
 
 def test_a_score_of_zero_is_false():

@@ -65,7 +65,7 @@ def test_label_spellings(labels):
     [
         {"order": "shuffled"},
         {"order": "random"},
-        {"ties": "true"},
+        {"ties": "zero"},
         {"bias": "no"},
         {"seed": 1.5},
         {"max_updates": -1},
@@ -119,9 +119,9 @@ def test_pandas_rows():
         learn([(pd.Series([1, pd.NA]), T)], pa)
 
 
-def test_the_core_imports_no_wing_and_no_heavy_package():
+def test_the_core_imports_no_subpackage_and_no_heavy_package():
     code = "import sys, perceptron_fp; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    wings = [f"perceptron_fp.{wing}" for wing in ("kernel", "teaching", "testing", "fast", "cli")]
+    others = [f"perceptron_fp.{name}" for name in ("kernel", "teaching", "testing", "fast", "cli")]
     assert "perceptron_fp.algorithm" in loaded
-    assert not {*wings, "numpy", "hypothesis", "matplotlib"} & {*loaded}
+    assert not {*others, "numpy", "hypothesis", "matplotlib"} & {*loaded}

@@ -33,7 +33,7 @@ def test_foundry(case):
 
 
 @every_rule
-@given(data=st.data(), bias=st.booleans(), ties=st.sampled_from(["false", "mistake"]))
+@given(data=st.data(), bias=st.booleans(), ties=st.sampled_from(["false", "true", "mistake"]))
 def test_the_linear_kernel_is_the_linear_form(rule, data, bias, ties):
     samples = data.draw(strategies.separable(number_type=Fraction, bias=bias))
     order = {"order": data.draw(st.sampled_from(["restart", "cyclic", "random"])), "seed": 1}
@@ -141,7 +141,7 @@ def test_fractions_stay_exact():
         ({"kernel": "rbf"}, "function of two inputs"),
         ({"kernel": rbf}, "needs its parameters"),
         ({"kernel": linear, "adjust": lambda h, s: h}, "no kernel form"),
-        ({"kernel": linear, "ties": "true"}, "ties must be"),
+        ({"kernel": linear, "ties": "zero"}, "ties must be"),
     ],
 )
 def test_clear_errors(learner, options, cause):

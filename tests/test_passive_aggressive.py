@@ -10,6 +10,7 @@ from perceptron_fp import (
     Sample,
     adjust,
     aggressive,
+    at_rate,
     aug,
     exact,
     fit,
@@ -87,7 +88,7 @@ def test_a_users_rule_is_checked(learner, result, cause):
 def test_bad_starts():
     with pytest.raises(ValueError, match="bias of start"):
         learn([], start=Hyp([1, 0]), bias=False)
-    with pytest.raises(ValueError, match=r"sample 0: .*width"):
+    with pytest.raises(ValueError, match=r"start has 2 weights.*width 2 need 3"):
         learn([([1, 2], T)], start=Hyp([1, 0]))
     with pytest.raises(TypeError, match="start must be a Hyp"):
         learn([], start=[1, 0])
@@ -105,8 +106,9 @@ def test_learn_keeps_no_samples():
 def test_scikit_learn_agrees(rule):
     models = pytest.importorskip("sklearn.linear_model")
     samples = sorted(VERSICOLOR)
-    if rule is adjust:
-        model = models.Perceptron(shuffle=False, fit_intercept=False)
+    if rule is adjust or rule == at_rate(0.1):
+        rate = 1 if rule is adjust else 0.1
+        model = models.Perceptron(eta0=rate, shuffle=False, fit_intercept=False)
     else:
         name, c = ("pa1", 1e100) if rule is pa else (repr(rule)[:3], rule.c)
         options = {"penalty": None, "fit_intercept": False, "shuffle": False}

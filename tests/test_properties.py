@@ -1,4 +1,4 @@
-"""One table of rules through every law, on the strategies that users get."""
+"""The port against the original written out again, and one table of rules through every law."""
 
 from decimal import Decimal
 from fractions import Fraction
@@ -7,17 +7,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_fp import NotSeparable, fit, pa, pa1, pa2, separate, trace
+from perceptron_fp import NotSeparable, fit, learn, pa, pa1, pa2, pla, separate, trace
 from perceptron_fp.testing import laws, strategies
 
-from .common import assert_proof, every_rule
+from .common import RULES, TIES, assert_proof, every_rule
 
 numbers = st.sampled_from([int, float, Fraction, Decimal])
 cs = st.sampled_from([Fraction(1, 100), 0.1, 1, 3, Decimal("7.5")])
 conventions = st.fixed_dictionaries(
     {
         "order": st.sampled_from(["restart", "cyclic", "random"]),
-        "ties": st.sampled_from(["false", "mistake"]),
+        "ties": st.sampled_from(TIES),
         "bias": st.booleans(),
         "seed": st.integers(0, 9),
     }
@@ -28,11 +28,69 @@ any_data |= strategies.separable(**PLANE)
 samples = strategies.samples(**PLANE) | strategies.samples(bias=False, **PLANE)
 
 
+# The step sizes of RULES, from the papers, by loss and squared norm.
+SIZES = {
+    "perceptron": lambda loss, norm: 1,
+    "rate": lambda loss, norm: Fraction(0.1),
+    "pa": lambda loss, norm: loss / norm,
+    "pa1": lambda loss, norm: min(Fraction(1, 4), loss / norm),
+    "pa2": lambda loss, norm: loss / (norm + Fraction(1, 6)),
+}
+every_size = pytest.mark.parametrize("name", RULES)
+small = strategies.separable(number_type=Fraction, max_size=5, max_features=3, margin=1)
+
+
+def inner(ws, xs):
+    return sum(w * x for w, x in zip(ws, xs))
+
+
+def stepped(name, ws, xs, y):
+    sign = 1 if y else -1
+    size = SIZES[name](max(0, 1 - sign * inner(ws, xs)), inner(xs, xs))
+    return tuple(w + sign * size * x for w, x in zip(ws, xs))
+
+
+def literal_fit(name, ds):
+    """The Haskell `pla`, line for line, with true recursion and none of the library."""
+    ss = [((1, *xs), y) for xs, y in ds]
+
+    def go(ws, rest):
+        if not rest:
+            return ws
+        (xs, y), *later = rest
+        return go(ws, later) if (inner(ws, xs) > 0) == y else go(stepped(name, ws, xs, y), ss)
+
+    return go((0,) * len(ss[0][0]), ss)
+
+
 @every_rule
 @given(st.data(), numbers, conventions)
-def test_every_rule_fits_separable_data(rule, data, number, options):
-    separable = strategies.separable(number_type=number, bias=options["bias"])
-    laws.converges(data.draw(separable), rule, **options)
+def test_pla_agrees_with_every_sample(rule, data, number, options):
+    pairs = data.draw(strategies.separable(number_type=number, bias=options["bias"]))
+    classify = pla(pairs, rule, **options)
+    assert [classify(xs) for xs, _ in pairs] == [y for _, y in pairs]
+    laws.converges(pairs, rule, **options)
+
+
+@every_size
+@given(small)
+def test_fit_is_the_literal_recursion(name, pairs):
+    ws = literal_fit(name, pairs)
+    assert fit(pairs, RULES[name]).ws == ws
+    classify = pla(pairs, RULES[name])
+    for xs, _ in pairs:
+        mirrored = [-x for x in xs]
+        assert classify(mirrored) == (inner(ws, (1, *mirrored)) > 0)
+
+
+@every_size
+@given(any_data, st.integers(1, 3))
+def test_learn_is_the_literal_fold(name, pairs, passes):
+    ws = (0, 0, 0)
+    for xs, y in pairs * passes:
+        if name.startswith("pa") or (inner(ws, (1, *xs)) > 0) != y:
+            ws = stepped(name, ws, (1, *xs), y)
+    assert learn(iter(pairs), RULES[name], passes=passes).ws == ws
 
 
 @every_rule

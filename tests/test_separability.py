@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perceptron_fp import Hyp, NotConverged, NotSeparable, fit, separability, separate
+from perceptron_fp import Hyp, NotConverged, NotSeparable, fit, separate
+from perceptron_fp.separability import certificates
 
 from .common import AND, VERSICOLOR, XOR, F, T, assert_proof, margins, signed
 
@@ -71,7 +72,7 @@ def test_a_wrong_answer_is_never_handed_out(monkeypatch, answer):
         yield 0
         return answer
 
-    monkeypatch.setattr(separability, "solve", solve)
+    monkeypatch.setattr(certificates, "solve", solve)
     with pytest.raises(RuntimeError, match="failed its check"):
         separate(XOR)
 

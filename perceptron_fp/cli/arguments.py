@@ -1,14 +1,19 @@
 """The options of both subcommands."""
 
+import re
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from typing import Any
 
 from .. import __version__
+from ..arithmetic import Num
+from ..arithmetic.ties import TIES
 from ..budget import MAX_UPDATES
-from ..hypotheses import Rule, adjust
-from ..options import ORDERS, TIES
+from ..hypotheses import Hyp, adjust
 from ..passive_aggressive import pa, pa1, pa2
+from ..rules import Rule, at_rate
+from ..runs.method import Method
+from ..runs.orders import ORDERS
 from .cells import to_number
 
 FIT_EXAMPLES = """examples:
@@ -29,14 +34,16 @@ def updates_or_none(text: str) -> int | None:
     return None if text.lower() == "none" else int(text)
 
 
-def add_shared(command: ArgumentParser, ties: Sequence[str]) -> None:
+def add_shared(command: ArgumentParser) -> None:
     add = command.add_argument
     rules = "perceptron", "pa", "pa1", "pa2"
     add("--rule", choices=rules, default="perceptron", help="the update (default: perceptron)")
     add("-C", metavar="NUMBER", help="the aggressiveness, which pa1 and pa2 need")
-    add("--online", action="store_true", help="make one pass instead of running to a fit")
+    add("--rate", metavar="NUMBER", help="the perceptron's learning rate (default: 1)")
+    add("--passes", type=int, metavar="N", help="make N passes instead of running to a fit")
+    add("--online", action="store_true", help="the same as --passes 1")
     add("--order", choices=ORDERS, default="restart", help="after an update (default: restart)")
-    add("--ties", choices=ties, default="false", help="what a score of 0 is (default: false)")
+    add("--ties", choices=TIES, default="false", help="what a score of 0 is (default: false)")
     add("--no-bias", dest="bias", action="store_false", help="keep the bias at 0")
     add("--seed", type=int, metavar="N", help="for --order random")
 
@@ -44,7 +51,8 @@ def add_shared(command: ArgumentParser, ties: Sequence[str]) -> None:
 def add_fit(command: ArgumentParser) -> None:
     add = command.add_argument
     add("file", metavar="FILE", help="a table with one sample a row; - is standard input")
-    add_shared(command, TIES)
+    add_shared(command)
+    add("--start", metavar="WEIGHTS", help="the first weights, bias first, as in -1,0,0.5")
     add("--exact", action="store_true", help="compute in fractions, reading 0.1 as 1/10")
     add("--label", metavar="COLUMN", help="its name, or its number from 1 (default: the last)")
     add("--positive", metavar="VALUE", help="the label that means True; all others mean False")
@@ -59,7 +67,7 @@ def add_fit(command: ArgumentParser) -> None:
 
 def add_check(command: ArgumentParser) -> None:
     add = command.add_argument
-    add_shared(command, (*TIES, "true"))
+    add_shared(command)
     add("--timeout", type=float, default=5.0, metavar="SECONDS", help="for one case (default: 5)")
     share = "as a share of the largest weight (default: 0 for the perceptron, 1e-9 for PA)"
     add("--tolerance", type=float, metavar="NUMBER", help=share)
@@ -103,26 +111,52 @@ def parse(argv: Sequence[str]) -> Namespace:
         )
     )
 
-    options = parser.parse_args(argv)
+    options = parser.parse_args(with_start_attached(argv))
     fail = commands.choices[options.subcommand].error
     if (options.C is None) == (options.rule in ("pa1", "pa2")):
         fail(f"--rule {options.rule} {'needs' if options.C is None else 'takes no'} -C")
-    if options.online and options.order != "restart":
-        fail("--online takes the rows as they come, so it has no --order")
+    if options.rate is not None and options.rule != "perceptron":
+        fail(f"--rule {options.rule} takes no --rate; its step follows from the loss")
     if options.order == "random" and options.seed is None:
         fail("--order random needs a --seed, so that the run can be repeated")
     for name in "seed", "max_updates", "trace_rows":
         if (getattr(options, name, None) or 0) < 0:
             fail(f"--{name.replace('_', '-')} must be at least 0")
     try:
-        options.adjust = rule_of(options)
+        options.method = method_of(options)
     except ValueError as error:
-        fail(f"-C: {error}")
+        fail(str(error).replace("bias=False", "--no-bias"))
     return options
 
 
+def with_start_attached(argv: Sequence[str]) -> list[str]:
+    """argparse would take the -1,0 of `--start -1,0` for an option."""
+    words = list(argv)
+    end = words.index("--") if "--" in words else len(words)
+    if "--start" in words[: end - 1]:
+        at = words.index("--start")
+        words[at : at + 2] = [f"--start={words[at + 1]}"]
+    return words
+
+
+def number_of(options: Namespace, flag: str, text: str) -> Num:
+    try:
+        return to_number(text, exact=getattr(options, "exact", False))
+    except ValueError as error:
+        raise ValueError(f"{flag}: {error}") from None
+
+
 def rule_of(options: Namespace) -> Rule:
+    if options.rate is not None:
+        return at_rate(number_of(options, "--rate", options.rate))
     if options.C is None:
         return pa if options.rule == "pa" else adjust
-    c = to_number(options.C, exact=getattr(options, "exact", False))
-    return pa1(c) if options.rule == "pa1" else pa2(c)
+    return (pa1 if options.rule == "pa1" else pa2)(number_of(options, "-C", options.C))
+
+
+def method_of(options: Namespace) -> Method:
+    conventions = {name: getattr(options, name) for name in ("order", "ties", "bias", "seed")}
+    if (start := getattr(options, "start", None)) is not None:
+        cells = re.split(r"\s*,\s*|\s+", start.strip(" ()[]"))
+        conventions["start"] = Hyp([number_of(options, "--start", cell) for cell in cells])
+    return Method.of("fit", rule_of(options), conventions, options.online, options.passes)

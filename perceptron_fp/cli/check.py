@@ -17,8 +17,8 @@ def as_flags(options: dict[str, object]) -> str:
         if name == "rule":
             rule = "perceptron" if value is adjust else repr(value).removesuffix(")")
             return f"--rule {rule.replace('(', ' -C ')}"
-        if name == "online":
-            return "--online" if value else "no --online"
+        if name == "passes" and not value:
+            return "no --passes or --online"
         if name == "bias":
             return "no --no-bias" if value else "--no-bias"
         return f"--{name} {value}"
@@ -33,8 +33,7 @@ def run(options: Namespace) -> bool:
     # The program has its own process group, so it must be ended on the way out.
     for ending in signal.SIGTERM, signal.SIGHUP:
         signal.signal(ending, lambda number, _: sys.exit(128 + number))
-    names = "adjust", "online", "order", "ties", "bias", "seed", "tolerance"
-    learner = learner_for(*(getattr(options, name) for name in names))
+    learner = learner_for(options.method, options.tolerance)
     try:
         with progress() as show:
             trial = Trial(Program(options.command), check_timeout(options.timeout), progress=show)

@@ -6,14 +6,16 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..algorithm import bounded_trace
-from ..budget import NotConverged
+from ..algorithm import begin
+from ..budget import NotConverged, within_budget
 from ..extras import needs_extra
 from ..hypotheses import Hyp
-from ..online import scan
-from ..separability import NotSeparable, in_words
+from ..online import online_steps
+from ..runs.steps import finish
+from ..separability import NotSeparable
+from ..separability.certificates import in_words
 from .progress import progress
-from .reading import Table, read_table, read_text
+from .reading import Dataset, read_table, read_text
 
 PICTURES = ".png", ".svg", ".pdf", ".gif"
 
@@ -62,41 +64,32 @@ def run(options: Namespace) -> bool:
     return "weights" in report
 
 
-def conventions(options: Namespace) -> dict[str, Any]:
-    names = ("ties", "bias") if options.online else ("order", "ties", "bias", "seed")
-    return {name: getattr(options, name) for name in names}
-
-
-def train(table: Table, options: Namespace) -> tuple[Hyp, int]:
+def train(table: Dataset, options: Namespace) -> tuple[Hyp, int]:
     """The result of `fit` or `learn`, and the number of updates."""
-    samples, rule, updates = table.samples, options.adjust, 0
+    updates = 0
+
+    def count(*_: object) -> None:
+        nonlocal updates
+        show(f"{(updates := updates + 1):,} updates")
+
     with progress() as show:
-        if options.online:
-            run = scan(samples, rule, Hyp(()), **conventions(options))
-            for seen, (_, before, h) in enumerate(run):
-                updates += h is not before
-                show(f"{seen:,} rows")
+        if options.method.passes:
+            h = finish(online_steps(table.samples, options.method), count)
         else:
-            cap = options.max_updates
-            h, steps = bounded_trace(samples, rule, max_updates=cap, **conventions(options))
-            for updates, step in enumerate(steps, 1):
-                h = step[1]
-                show(f"{updates:,} updates")
+            h = within_budget(begin(table.samples, options.method), options.max_updates, count)
     return h, updates
 
 
-def show_trace(table: Table, options: Namespace) -> None:
-    from ..teaching.runs import steps
+def show_trace(table: Dataset, options: Namespace) -> None:
     from ..teaching.tables import tabulate
 
-    run = steps(table.samples, options.adjust, options.online, **conventions(options))
-    shown = options.trace_rows
-    if not options.online and options.max_updates is not None:
-        shown = min(shown, options.max_updates)
-    say(tabulate(run, options.adjust, shown, "line", table.lines.__getitem__, "--trace-rows"))
+    shown, limit = options.trace_rows, "--trace-rows"
+    if not options.method.passes and options.max_updates in range(shown):
+        shown, limit = options.max_updates, "--max-updates"
+    say(tabulate(table.samples, options.method, shown, "line", table.lines.__getitem__, limit))
 
 
-def show_proof(table: Table, error: NotSeparable, bias: bool) -> None:
+def show_proof(table: Dataset, error: NotSeparable, bias: bool) -> None:
     def lines(y: bool) -> list[int]:
         return [table.lines[i] for i in error.proof if table.samples[i][1] == y]
 
@@ -107,7 +100,7 @@ def show_proof(table: Table, error: NotSeparable, bias: bool) -> None:
         say("This is about the values as floats hold them; --exact takes them as written.")
 
 
-def check_plot(table: Table, path: Path) -> None:
+def check_plot(table: Dataset, path: Path) -> None:
     """Before the run, so that a long one is not lost."""
     from ..teaching.pictures import in_the_plane
 
@@ -121,15 +114,14 @@ def check_plot(table: Table, path: Path) -> None:
     matplotlib.use("Agg")
 
 
-def draw(table: Table, result: Hyp | NotSeparable, options: Namespace) -> None:
+def draw(table: Dataset, result: Hyp | NotSeparable, options: Namespace) -> None:
     from ..teaching.pictures import animate, new_axes, plot
 
     ax = new_axes()
     for name, axis in zip(table.names, (ax.xaxis, ax.yaxis)):
         axis.set_label_text(name, parse_math=False)
     if Path(options.plot).suffix.lower() == ".gif":
-        run = conventions(options) | {"online": options.online}
-        animate(table.samples, options.plot, options.adjust, ax=ax, **run)
+        animate(table.samples, options.plot, options.method.rule, ax=ax, **options.method.options)
     else:
         figure: Any = plot(table.samples, result, ax=ax).figure
         figure.savefig(options.plot)

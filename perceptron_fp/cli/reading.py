@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
-from ..arithmetic import too_long_for_float
+from ..arithmetic.number_types import too_long_for_float
 from .cells import EITHER_WAY, WORDS, label_key, to_number
 from .layout import Layout, Row, at_line, find_layout
 
@@ -16,7 +16,7 @@ SIZE_LIMIT = 100_000_000  # bytes
 NOT_TEXT = "this is not UTF-8 text; save the table as CSV in UTF-8"
 
 
-class Table(NamedTuple):
+class Dataset(NamedTuple):
     samples: list[tuple[list[Any], bool]]
     lines: list[int]
     names: list[str]  # of the features, if there is a header
@@ -47,7 +47,7 @@ def read_table(
     positive: str | None = None,
     decimal: str | None = None,
     show: Callable[[str], None] = lambda _: None,
-) -> Table:
+) -> Dataset:
     layout = find_layout(text)
     column = label_column(layout, label)
     others = [j for j in range(len(layout.rows[0].cells)) if j != column]
@@ -64,7 +64,7 @@ def read_table(
     else:
         labels = chosen_labels(layout, column, positive, notes)
     names = [layout.header.cells[j] for j in others] if layout.header else []
-    return Table(list(zip(features, labels)), [row.line for row in layout.rows], names, notes)
+    return Dataset(list(zip(features, labels)), [row.line for row in layout.rows], names, notes)
 
 
 def label_column(layout: Layout, label: str | None) -> int:

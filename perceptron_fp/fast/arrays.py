@@ -6,12 +6,17 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from ..arithmetic import Vector, other_width, too_long_for_float
+from .. import costs
+from ..arithmetic.number_types import EXACT_INTS, Vector, other_width, too_long_for_float
+from ..arithmetic.values import check_type, number, row, vector
 from ..hypotheses import Hyp
-from ..inputs import blame, check_widths, labelled
-from ..values import number, row, vector
+from ..runs.reading import blame, check_widths, labelled
+
+Array = NDArray[Any]
+Rows = Any  # a contiguous 2-D array, or a CSR triple with sorted, distinct columns
 
 USE_REFERENCE = (
     "use the reference (perceptron_fp.fit, learn or lift), with exact(samples) if need be"
@@ -19,9 +24,7 @@ USE_REFERENCE = (
 
 
 class Matrix(NamedTuple):
-    """`rows` is a contiguous 2-D array, or a CSR triple with sorted, distinct columns."""
-
-    rows: Any
+    rows: Rows
     height: int
     width: int
 
@@ -30,13 +33,13 @@ class Matrix(NamedTuple):
         return isinstance(self.rows, tuple)
 
     @property
-    def values(self) -> Any:
-        return self.rows[2] if self.is_sparse else self.rows
+    def values(self) -> Array:
+        return np.asarray(self.rows[2] if self.is_sparse else self.rows)
 
     @property
     def row_cost(self) -> int:
-        """The mean work of one row, in entries. The rest of a test is worth some more."""
-        return int(self.values.size) // max(self.height, 1) + 16
+        """The mean work of one row, in entries."""
+        return int(self.values.size) // max(self.height, 1) + costs.COMPILED_TEST_ENTRIES
 
     def entries(self, i: int) -> Iterator[tuple[int, float]]:
         """Row i as (column, value)."""
@@ -61,7 +64,7 @@ class Matrix(NamedTuple):
             raise blame(i, error) from None
 
 
-def read_only(array: Any) -> Any:
+def read_only(array: Array) -> Array:
     """A view that nothing can write through. It also spares numba a second compilation."""
     view = array.view()
     view.flags.writeable = False
@@ -83,14 +86,14 @@ def read_row(xs: Any) -> list[float]:
     return in_float64(vector(xs))
 
 
-def converts_exactly(array: Any) -> bool:
+def converts_exactly(array: Array) -> bool:
     """A quick yes for whole arrays. After a no, each value is looked at."""
     if array.dtype.kind in "iu" and array.itemsize == 8 and array.size:
-        return bool(array.min() >= -(2**53) and array.max() <= 2**53)
+        return bool(array.min() >= -EXACT_INTS and array.max() <= EXACT_INTS)
     return array.dtype.kind in "biuf" and array.itemsize <= 8
 
 
-def row_by_row(X: Iterable[Any]) -> Any:
+def row_by_row(X: Iterable[object]) -> Array:
     rows = [xs for xs, _ in labelled(((xs, True) for xs in X), read_row)]
     check_widths(rows)
     return np.array(rows) if rows else np.empty((0, 0))
@@ -111,7 +114,7 @@ def dense_array(X: Any) -> Any:
     return array if array.ndim == 2 and converts_exactly(array) else row_by_row(array)
 
 
-def sparse_rows(X: Any) -> tuple[Any, Any, Any]:
+def sparse_rows(X: Any) -> tuple[Array, Array, Array]:
     if X.format in ("csr", "csc"):
         X = type(X)((X.data, X.indices, X.indptr), shape=X.shape)  # ours to mark, not a copy
         X.check_format(full_check=True)  # compiled code trusts the indices
@@ -129,7 +132,11 @@ def sparse_rows(X: Any) -> tuple[Any, Any, Any]:
         # Transposing twice is a stable sort, so duplicates add up as toarray() adds them.
         csr = csr.tocsc().tocsr()
         csr.sum_duplicates()
-        if values.dtype.kind in "iu" and csr.nnz < len(values) and abs(values * 1.0).sum() >= 2**53:
+        if (
+            values.dtype.kind in "iu"
+            and csr.nnz < len(values)
+            and abs(values * 1.0).sum() >= EXACT_INTS
+        ):
             raise ValueError(f"float64 may not hold the sums of these duplicates; {USE_REFERENCE}")
     index = np.promote_types(csr.indptr.dtype, csr.indices.dtype)
     parts = (csr.indptr, index), (csr.indices, index), (exact_values(csr.data), np.float64)
@@ -137,7 +144,7 @@ def sparse_rows(X: Any) -> tuple[Any, Any, Any]:
     return starts, columns, values
 
 
-def exact_values(values: Any) -> Any:
+def exact_values(values: Array) -> Array:
     if converts_exactly(values):
         return values.astype(np.float64, copy=False)
     return np.array([in_float64((number(x, "an entry"),))[0] for x in values.tolist()])
@@ -154,7 +161,7 @@ def read_matrix(X: Any) -> Matrix:
     return Matrix(read_only(array), *array.shape)
 
 
-def read_labels(y: Any, height: int) -> Any:
+def read_labels(y: Any, height: int) -> Array:
     is_array = hasattr(y, "__array__") and not np.ma.is_masked(y)
     given = np.asarray(y) if is_array else None
     ys = None
@@ -172,10 +179,9 @@ def read_labels(y: Any, height: int) -> Any:
     return read_only(np.ascontiguousarray(ys))
 
 
-def read_weights(h: Hyp, matrix: Matrix) -> Any:
+def read_weights(h: Hyp, matrix: Matrix) -> Array:
     """A fresh array of the weights, for rows of this matrix."""
-    if not isinstance(h, Hyp):
-        raise TypeError(f"expected a Hyp, not a {type(h).__name__}")
+    check_type(h, Hyp, "pass Hyp(weights)")
     if not h.ws:
         return np.zeros(matrix.width + 1)
     if matrix.height and len(h.ws) != matrix.width + 1:

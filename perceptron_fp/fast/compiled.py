@@ -11,21 +11,26 @@ from typing import Any, NamedTuple, TypeVar, cast
 from zlib import crc32
 
 from numba import njit
+from numpy.random import Generator
 
+from .arrays import Array, Rows
 from .storage import entry, scan_blocks, span
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-PERCEPTRON, PA, PA1, PA2 = range(4)
 DONE, PAUSED, CAPPED, BAD_SCORE, BAD_NORM, ZERO_NORM = range(6)
 GO_ON = -1
 
 
 class Setup(NamedTuple):
-    rule: int
-    c: float
+    """A `Method`, in the terms of compiled code."""
+
+    on_loss: bool  # a PA rule, whose step is min(size, loss/(norm + damping))
+    size: float  # otherwise, the step itself
+    damping: float
     one: float  # aug's constant
-    strict: bool  # a score of 0 always fails
+    true_passes_at_zero: bool
+    false_passes_at_zero: bool
 
 
 # numba's cache watches only this file, so the files that it inlines go into the cache's name.
@@ -43,7 +48,7 @@ def inner(function: F) -> F:
 
 
 @inner
-def score_and_norm(rows: Any, i: int, w: Any, one: float) -> tuple[float, float]:
+def score_and_norm(rows: Rows, i: int, w: Array, one: float) -> tuple[float, float]:
     """The two sums overlap in the processor, so the norm is almost free."""
     score, norm = w[0] * one, one
     for k in span(rows, i):
@@ -55,13 +60,15 @@ def score_and_norm(rows: Any, i: int, w: Any, one: float) -> tuple[float, float]
 
 @inner
 def fails(score: float, y: bool, setup: Setup) -> bool:
-    return score <= 0 if y else score >= 0 if setup.strict else score > 0
+    if score == 0:
+        return not (setup.true_passes_at_zero if y else setup.false_passes_at_zero)
+    return (score > 0) != y
 
 
 @inner
-def update(rows: Any, i: int, y: bool, w: Any, score: float, norm: float, setup: Setup) -> int:
-    tau = 1.0
-    if setup.rule != PERCEPTRON:
+def update(rows: Rows, i: int, y: bool, w: Array, score: float, norm: float, setup: Setup) -> int:
+    tau = setup.size
+    if setup.on_loss:
         if not isfinite(norm):
             return BAD_NORM
         if norm == 0:
@@ -70,9 +77,7 @@ def update(rows: Any, i: int, y: bool, w: Any, score: float, norm: float, setup:
                     return ZERO_NORM
             return GO_ON
         loss = 1 - score if y else 1 + score
-        tau = loss / (norm + 1 / (2 * setup.c) if setup.rule == PA2 else norm)
-        if setup.rule == PA1:
-            tau = min(setup.c, tau)
+        tau = min(tau, loss / (norm + setup.damping))
     step = tau if y else -tau
     w[0] += step * setup.one
     for k in span(rows, i):
@@ -81,30 +86,53 @@ def update(rows: Any, i: int, y: bool, w: Any, score: float, norm: float, setup:
     return GO_ON
 
 
+@inner
+def deal(deck: Array, k: int, rng: Generator) -> int:
+    """Card k of the reference's shuffle."""
+    j = k + int(rng.random() * (len(deck) - k))
+    deck[k], deck[j] = deck[j], deck[k]
+    return int(deck[k])
+
+
 @compiled
-def learn_slice(rows: Any, ys: Any, i: int, stop: int, w: Any, setup: Setup) -> int:
-    least = 0.0 if setup.rule == PERCEPTRON else 1.0
-    while True:
-        i, scored, score, norm = scan_blocks(rows, ys, i, stop, w, setup.one, least)
-        if i == stop:
-            return DONE
+def learn_slice(
+    rows: Rows,
+    ys: Array,
+    k: int,
+    stop: int,
+    w: Array,
+    setup: Setup,
+    deck: Any,
+    rng: Generator | None,
+) -> tuple[int, int]:
+    """Visit the rows from k to stop, or those cards of the deck. Returns the status and updates."""
+    least, made = 1.0 if setup.on_loss else 0.0, 0
+    while k < stop:
+        if rng is not None:
+            i, scored, score, norm = deal(deck, k, rng), False, 0.0, 0.0
+        else:
+            i, scored, score, norm = scan_blocks(rows, ys, k, stop, w, setup.one, least)
+            if (k := i) == stop:
+                break
         if not scored:
             score, norm = score_and_norm(rows, i, w, setup.one)
         if not isfinite(score):
-            return BAD_SCORE
+            return BAD_SCORE, made
         y = ys[i]
-        if fails(score, y, setup) if least == 0 else (score if y else -score) < 1:
+        if (score if y else -score) < 1 if setup.on_loss else fails(score, y, setup):
             status = update(rows, i, y, w, score, norm, setup)
             if status != GO_ON:
-                return status
-        i += 1
+                return status, made
+            made += 1
+        k += 1
+    return DONE, made
 
 
 Found = tuple[int, float, float]  # a row that fails (-1 if there is none), its score and its norm
 
 
 @inner
-def first_failure(rows: Any, ys: Any, i: int, stop: int, w: Any, setup: Setup) -> Found:
+def first_failure(rows: Rows, ys: Array, i: int, stop: int, w: Array, setup: Setup) -> Found:
     while True:
         i = scan_blocks(rows, ys, i, stop, w, setup.one, 0.0)[0]  # few rows here need a norm
         if i == stop:
@@ -117,16 +145,16 @@ def first_failure(rows: Any, ys: Any, i: int, stop: int, w: Any, setup: Setup) -
 
 @compiled
 def fit_slice(
-    rows: Any,
-    ys: Any,
-    w: Any,
+    rows: Rows,
+    ys: Array,
+    w: Array,
     setup: Setup,
     room: int,
     tests: int,
     last: int,
-    head: Any,
+    head: Array | None,
     deck: Any,
-    rng: Any,
+    rng: Generator | None,
 ) -> tuple[int, int, int, int]:
     """Make at most `room` updates, and pause after `tests` tests.
 
@@ -139,10 +167,9 @@ def fit_slice(
         i, score, norm = -1, 0.0, 0.0
         if rng is not None:
             for k in range(count):
-                j = k + int(rng.random() * (count - k))
-                deck[k], deck[j] = deck[j], deck[k]
+                card = deal(deck, k, rng)
                 tested += 1
-                i, score, norm = first_failure(rows, ys, deck[k], deck[k] + 1, w, setup)
+                i, score, norm = first_failure(rows, ys, card, card + 1, w, setup)
                 if i >= 0:
                     break
         elif head is not None:
@@ -167,6 +194,6 @@ def fit_slice(
 
 
 @compiled
-def scores(rows: Any, first: int, w: Any, out: Any) -> None:
+def scores(rows: Rows, first: int, w: Array, out: Array) -> None:
     for i in range(len(out)):
         out[i] = score_and_norm(rows, first + i, w, 1.0)[0]

@@ -15,6 +15,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 LANES = {"C": 8, "F": 16}  # by layout: enough sums in flight to hide an addition's latency
+CACHE_LINE = 8  # entries
 AHEAD = 400  # entries past the end of a block that are fetched early
 
 DOUBLE, I1, I32, I64 = ir.DoubleType(), ir.IntType(1), ir.IntType(32), ir.IntType(64)
@@ -62,7 +63,7 @@ class Block:
         b = self.builder
         with cgutils.for_range(b, self.width) as j:
             start = b.add(b.mul(j.index, self.count), self.first)
-            for offset in range(self.lanes, 2 * self.lanes, 8):  # the next block's entries
+            for offset in range(self.lanes, 2 * self.lanes, CACHE_LINE):  # the next block's entries
                 self.prefetch(b.add(start, I64(offset)))
             self.add(j.index, self.load(self.data, start, self.lanes))
 
@@ -72,7 +73,7 @@ class Block:
         *starts, end = (b.mul(b.add(self.first, I64(r)), self.width) for r in range(lanes + 1))
         with cgutils.for_range(b, b.lshr(self.width, I64(1))) as pair:
             j = b.shl(pair.index, I64(1))
-            for offset in range(0, 2 * lanes, 8):
+            for offset in range(0, 2 * lanes, CACHE_LINE):
                 self.prefetch(b.add(b.add(end, b.mul(j, I64(lanes))), I64(AHEAD + offset)))
             pairs = [self.load(self.data, b.add(start, j), 2) for start in starts]
             even, odd = self.joined(pairs[::2]), self.joined(pairs[1::2])

@@ -6,37 +6,43 @@ from typing import Any
 
 import numpy as np
 
-from ..arithmetic import overflow, underflow
-from ..budget import MAX_UPDATES, SHARE, Budget, linear_advice, scoring_cost
-from ..hypotheses import Hyp, Rule, adjust
-from ..online import check_start
-from ..options import TIES, check_bias, check_order, is_builtin, one_of
-from ..passive_aggressive import PA, PA1, PA2
+from .. import costs
+from ..arithmetic.number_types import overflow, underflow
+from ..arithmetic.ties import agrees, check_ties
+from ..budget import MAX_UPDATES, SHARE, Budget, Progress, linear_advice
+from ..hypotheses import Hyp, adjust
+from ..online import check_passes
+from ..rules import Rule
+from ..runs.method import Method
 from . import compiled
-from .arrays import Matrix, read_labels, read_matrix, read_only, read_weights
-from .lanes import LANES
+from .arrays import Array, Matrix, read_labels, read_matrix, read_only, read_weights
+from .lanes import CACHE_LINE, LANES
 from .separability import search
 
 SLICE = 20_000_000  # entries between two looks at Ctrl-C: some milliseconds
-ENTRIES_A_NANOSECOND = 4
 HEAD_ENTRIES = 60_000  # 480 kB, about what a core's own cache holds
-MOST_AT_THE_CAP = 10_000_000_000  # nanoseconds of search
+HEAD_SHARE = 8  # at most one row in this many is copied
+MOST_AT_THE_CAP = 10 * costs.SECOND  # of search
 
-RULES: dict[type, int] = {PA: compiled.PA, PA1: compiled.PA1, PA2: compiled.PA2}
 
-
-def setup_for(rule: Rule, ties: str, bias: bool) -> compiled.Setup:
-    if not is_builtin(rule) or not (rule is adjust or type(rule) in RULES):
+def setup_for(method: Method) -> compiled.Setup:
+    if not (rule := method.traits).has_step:
         raise TypeError(
-            "fast compiles only adjust, pa, pa1(c) and pa2(c); for your own rule use the "
-            "reference, perceptron_fp.fit or learn"
+            "fast compiles only adjust, at_rate(rate), pa, pa1(c) and pa2(c); for your own rule "
+            "use the reference, perceptron_fp.fit or learn"
         )
-    code = compiled.PERCEPTRON if rule is adjust else RULES[type(rule)]
-    strict = one_of("ties", ties, TIES) == "mistake"
-    return compiled.Setup(code, float(getattr(rule, "c", 1)), float(check_bias(bias)), strict)
+    size = rule.limit if rule.fixed_step is None else float(rule.fixed_step)
+    at_zero = (agrees(0, y, method.ties) for y in (True, False))
+    return compiled.Setup(rule.due_on_loss, size, rule.damping, float(method.bias), *at_zero)
 
 
-def raise_faults(status: int, matrix: Matrix, w: Any) -> None:
+def first_weights(method: Method, matrix: Matrix) -> Array:
+    if matrix.height:
+        method.check_width(matrix.width)
+    return read_weights(method.start or Hyp(()), matrix)
+
+
+def raise_faults(status: int, matrix: Matrix, w: Array) -> None:
     """The error that the reference would raise, if any."""
     if status < compiled.BAD_SCORE and np.isfinite(w).all():
         return
@@ -53,18 +59,29 @@ def learn(
     y: Any,
     adjust: Rule = adjust,
     *,
+    passes: int = 1,
     start: Hyp | None = None,
+    order: str = "cyclic",
     ties: str = "false",
     bias: bool = True,
+    seed: int | None = None,
 ) -> Hyp:
     """`perceptron_fp.learn(zip(X, y), ...)` on the data as float64, bit for bit."""
-    setup, start, matrix = setup_for(adjust, ties, bias), check_start(start, bias), read_matrix(X)
-    ys, w = read_labels(y, matrix.height), read_weights(start, matrix)
+    method = Method(adjust, order, ties, bias, seed, start, check_passes(passes))
+    setup, matrix = setup_for(method), read_matrix(X)
+    ys, w = read_labels(y, matrix.height), first_weights(method, matrix)
     if not matrix.height:
-        return start
-    # A NaN or infinity spoils its row's score, so the pass is its own check of the input.
-    for first, stop in slices(matrix):
-        raise_faults(compiled.learn_slice(matrix.rows, ys, first, stop, w, setup), matrix, w)
+        return method.start or Hyp(())
+    deck, rng = shuffling(method, matrix)
+    for _ in range(passes):
+        updates = 0
+        # A NaN or infinity spoils its row's score, so the pass is its own check of the input.
+        for first, stop in slices(matrix):
+            status, made = compiled.learn_slice(matrix.rows, ys, first, stop, w, setup, deck, rng)
+            raise_faults(status, matrix, w)
+            updates += made
+        if not updates:
+            break
     return Hyp(w.tolist())
 
 
@@ -73,40 +90,45 @@ def slices(matrix: Matrix) -> list[tuple[int, int]]:
     return [(first, min(first + size, matrix.height)) for first in range(0, matrix.height, size)]
 
 
-def predict(h: Hyp, X: Any) -> Any:
-    """`lift(h)` on every row, as an array of bools."""
-    matrix = read_matrix(X)
+def predict(h: Hyp, X: Any, *, ties: str = "false") -> Array:
+    """`lift(h, ties=ties)` on every row, as an array of bools."""
+    true_at_zero, matrix = agrees(0, True, check_ties(ties)), read_matrix(X)
     w, scores = read_weights(h, matrix), np.empty(matrix.height)
     for first, stop in slices(matrix):
         compiled.scores(matrix.rows, first, w, scores[first:stop])
     if not np.isfinite(scores).all():
         raise_faults(compiled.BAD_SCORE, matrix, w)
-    return scores > 0
+    return scores >= 0 if true_at_zero else scores > 0
 
 
-def ordering(order: str, matrix: Matrix, seed: int | None) -> tuple[Any, Any, Any]:
-    """The head, deck and generator that tell the compiled loop its order."""
-    if order == "cyclic":
-        return None, None, None
-    if order == "random":
-        # numpy's Mersenne Twister, in the state of Python's, draws the same floats.
-        *key, position = Random(seed).getstate()[1]
-        twister: Any = np.random.MT19937()
-        twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": position}}
-        return None, np.arange(matrix.height), np.random.Generator(twister)
-    # Most tests of a restarting run are on its first rows. An odd number of blocks keeps their
-    # columns from competing for the same cache lines.
+def shuffling(method: Method, matrix: Matrix) -> tuple[Array | None, np.random.Generator | None]:
+    """The deck and the generator of a random order."""
+    if method.order != "random":
+        return None, None
+    # numpy's Mersenne Twister, in the state of Python's, draws the same floats.
+    *key, position = Random(method.seed).getstate()[1]
+    twister: Any = np.random.MT19937()
+    twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": position}}
+    return np.arange(matrix.height), np.random.Generator(twister)
+
+
+def head_of(method: Method, matrix: Matrix) -> Array | None:
+    """Most tests of a restarting run are on its first rows, so it gets those in a faster layout."""
+    if method.order != "restart":
+        return None
     block = LANES["F"]
-    blocks = min(matrix.height // 8, HEAD_ENTRIES // max(matrix.width, 1)) // block
+    blocks = min(matrix.height // HEAD_SHARE, HEAD_ENTRIES // max(matrix.width, 1)) // block
     if matrix.is_sparse or blocks == 0:
-        return read_only(np.empty((0, 0))), None, None
-    return read_only(aligned_columns(matrix.rows[: block * ((blocks - 1) | 1)])), None, None
+        return read_only(np.empty((0, 0)))
+    # An odd number of blocks keeps their columns from competing for the same cache lines.
+    return read_only(aligned_columns(matrix.rows[: block * ((blocks - 1) | 1)]))
 
 
-def aligned_columns(rows: Any) -> Any:
+def aligned_columns(rows: Array) -> Array:
     """A column-major copy that starts on a cache line."""
-    space = np.empty(rows.size + 8)
-    copy = space[-space.ctypes.data % 64 // 8 :][: rows.size].reshape(rows.shape, order="F")
+    space = np.empty(rows.size + CACHE_LINE)
+    offset = -(space.ctypes.data // space.itemsize) % CACHE_LINE
+    copy = space[offset : offset + rows.size].reshape(rows.shape, order="F")
     copy[:] = rows
     return copy
 
@@ -120,30 +142,43 @@ def fit(
     ties: str = "false",
     bias: bool = True,
     seed: int | None = None,
+    start: Hyp | None = None,
     max_updates: int | None = MAX_UPDATES,
+    progress: Progress | None = None,
 ) -> Hyp:
     """`perceptron_fp.fit(zip(X, y), ...)` on the data as float64, bit for bit."""
-    setup, seed, matrix = setup_for(adjust, ties, bias), check_order(order, seed), read_matrix(X)
+    method, matrix = Method(adjust, order, ties, bias, seed, start), read_matrix(X)
     matrix.check_finite()
-    ys, w = read_labels(y, matrix.height), np.zeros(matrix.width + 1)
-    pass_cost = matrix.height * matrix.row_cost // ENTRIES_A_NANOSECOND
-    budget = Budget(search(matrix, ys, bias, ties), max_updates, pass_cost)
+    ys = read_labels(y, matrix.height)
+    verdict, pass_cost = search(matrix, ys, method.bias, method.ties), work(matrix, matrix.height)
+    budget = Budget(verdict, pass_cost, linear_advice(method), max_updates, progress)
+    return within_budget(matrix, ys, method, budget)
+
+
+def work(matrix: Matrix, tests: int) -> int:
+    return tests * matrix.row_cost // costs.COMPILED_ENTRIES_A_NANOSECOND
+
+
+def within_budget(matrix: Matrix, ys: Array, method: Method, budget: Budget) -> Hyp:
+    setup, w = setup_for(method), first_weights(method, matrix)
     if not matrix.height:
-        return Hyp(())
-    extras = ordering(order, matrix, seed)
-    room = maxsize if budget.max_updates is None else min(budget.max_updates, maxsize)
+        return method.start or Hyp(())
+    order = head_of(method, matrix), *shuffling(method, matrix)
+    cap = maxsize if budget.max_updates is None else min(budget.max_updates, maxsize)
     tests, last, total = max(1, SLICE // matrix.row_cost), -1, 0
     while True:
         status, made, tested, last = compiled.fit_slice(
-            matrix.rows, ys, w, setup, room, tests, last, *extras
+            matrix.rows, ys, w, setup, cap - budget.updates, tests, last, *order
         )
         raise_faults(status, matrix, w)
+        budget.count(made)
         if status == compiled.DONE:
             return Hyp(w.tolist())
-        room, total = room - made, total + tested + 2 * made
-        budget.spend((tested + 2 * made) * matrix.row_cost // ENTRIES_A_NANOSECOND)
+        tested += costs.TESTS_IN_AN_UPDATE * made
+        total += tested
+        budget.spend(work(matrix, tested))
         if status == compiled.CAPPED:
             # The reference's slower loop would have given the search far more time by now.
-            theirs = total * scoring_cost((0.0,) * len(w)) // SHARE
+            theirs = total * costs.scoring((0.0,) * len(w)) // SHARE
             budget.search_until(min(theirs, MOST_AT_THE_CAP))
-            raise budget.exhausted(Hyp(w.tolist()), linear_advice(bias, ties))
+            raise budget.exhausted(Hyp(w.tolist()))

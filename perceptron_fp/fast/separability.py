@@ -10,13 +10,23 @@ import highspy
 import numpy as np
 from scipy import sparse
 
+from .. import costs
 from .. import separability as reference
+from ..arithmetic.values import check_bias
 from ..hypotheses import Hyp
-from ..options import check_bias
-from ..separability import Point, Proof, Search, finish, not_separable, point, proves
-from .arrays import Matrix, read_labels, read_matrix
+from ..runs.steps import finish
+from ..separability.certificates import (
+    Constraint,
+    Proof,
+    Search,
+    constraint,
+    is_strict,
+    not_separable,
+    proves,
+)
+from .arrays import Array, Matrix, read_labels, read_matrix
 
-SLICE = 50_000_000  # estimated nanoseconds of pivots between two looks at Ctrl-C
+PIVOTING = 50 * costs.MILLISECOND  # between two looks at Ctrl-C
 OPTIONS = {
     "output_flag": False,
     "presolve": "off",
@@ -36,27 +46,31 @@ def separate(X: Any, y: Any, *, bias: bool = True) -> Hyp:
     return finish(search(matrix, ys, bias, "mistake")) if matrix.height else Hyp(())
 
 
-def search(matrix: Matrix, ys: Any, bias: bool, ties: str) -> Search[Hyp]:
+def search(matrix: Matrix, ys: Array, bias: bool, ties: str) -> Search[Hyp]:
     def entries(i: int) -> Iterator[tuple[int, Any]]:
         return chain([(0, int(bias))], ((j + 1, x) for j, x in matrix.entries(i)))
 
-    def point_at(i: int) -> Point:
-        return point(entries(i), bool(ys[i]), bias, ties)
+    def point_at(i: int) -> Constraint:
+        return constraint(entries(i), bool(ys[i]), bias, ties)
 
-    yield 1_000_000 + 150 * matrix.height * matrix.row_cost
-    signed, strict = signed_rows(matrix, ys, bias), ys | bias | (ties == "mistake")
+    yield costs.MILLISECOND + costs.HIGHS_ENTRY * matrix.height * matrix.row_cost
+    signed = signed_rows(matrix, ys, bias)
+    strict = np.where(ys, is_strict(True, bias, ties), is_strict(False, bias, ties))
     ws, shares, basic = yield from float_solution(signed, strict)
     if (h := confirmed_separator(ws, signed, strict)) is not None:
         return h
     for support in np.flatnonzero(shares > 0), basic:
-        yield 1000 * len(support) * matrix.row_cost + 30 * len(support) ** 3
+        yield (
+            costs.EXACT_ENTRY * len(support) * matrix.row_cost
+            + costs.FLINT_PRODUCT * len(support) ** 3
+        )
         if proof := confirmed_proof({i: point_at(i) for i in support.tolist()}):
             raise not_separable(proof, ys.tolist(), bias)
     rows = ((entries(i), y) for i, y in enumerate(ys.tolist()))
     return (yield from reference.search(rows, matrix.width + 1, bias, ties))
 
 
-def signed_rows(matrix: Matrix, ys: Any, bias: bool) -> Any:
+def signed_rows(matrix: Matrix, ys: Array, bias: bool) -> Any:
     """Each y·aug(x), as a row of a CSR matrix."""
     rows = matrix.rows[::-1] if matrix.is_sparse else matrix.rows
     features = sparse.csr_array(rows, shape=(matrix.height, matrix.width))
@@ -89,8 +103,8 @@ def float_solution(signed: Any, strict: Any) -> Search[tuple[Any, Any, Any]]:
     lp.a_matrix_.start_, lp.a_matrix_.index_ = columns.indptr, columns.indices
     lp.a_matrix_.value_ = columns.data
     solver: Any = highspy.Highs()
-    pivot_cost = 20_000 + 3 * columns.nnz
-    pivots = max(50, SLICE // pivot_cost)
+    pivot_cost = costs.HIGHS_PIVOT + costs.HIGHS_PIVOT_ENTRY * columns.nnz
+    pivots = max(50, PIVOTING // pivot_cost)
     for option in (*OPTIONS.items(), ("simplex_iteration_limit", pivots)):
         solver.setOptionValue(*option)
     solver.passModel(lp)
@@ -135,7 +149,7 @@ def confirmed_separator(ws: Any, signed: Any, strict: Any) -> Hyp | None:
     return Hyp([w * scale for w in exact])
 
 
-def confirmed_proof(points: dict[int, Point]) -> Proof | None:
+def confirmed_proof(points: dict[int, Constraint]) -> Proof | None:
     """The exact coefficients on the samples that the float solver chose, if they make a proof."""
     if not points:
         return None

@@ -4,7 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..arithmetic import Vector, dot, for_scoring
+from ..arithmetic import Num, Vector
+from ..arithmetic.ties import agrees, check_ties
+from ..arithmetic.values import check_type
+from ..arithmetic.vectors import dot
 from .inputs import query
 from .kernels import Kernel, value
 
@@ -18,21 +21,20 @@ class KernelHyp:
     bias: bool = True
 
 
-def combine(ws: Vector, values: Vector) -> Any:
-    return dot(*for_scoring(ws, values)) if ws else 0
+def combine(ws: Vector, values: Vector) -> Num:
+    return dot(ws, values) if ws else 0
 
 
-def weigh(h: KernelHyp, x: Any) -> Any:
-    """The score of an input that has been checked."""
+def score(h: KernelHyp, x: object) -> Any:
+    """Σ weight·k(input, x) over the support: the number whose sign `lift(h)` reports."""
+    check_type(h, KernelHyp, "perceptron_fp.score is for the linear form")
+    x = query(h.kernel, x)
     values = tuple([value(h.kernel, z, x) + h.bias for z, _ in h.support])
     return combine(tuple([w for _, w in h.support]), values)
 
 
-def score(h: KernelHyp, x: Any) -> Any:
-    """Σ weight·k(input, x) over the support: the number whose sign `lift(h)` reports."""
-    return weigh(h, query(h.kernel, x))
-
-
-def lift(h: KernelHyp) -> Callable[[Any], bool]:
-    """The hypothesis as a function from an input to an answer. A score of 0 is False."""
-    return lambda x: bool(score(h, x) > 0)
+def lift(h: KernelHyp, *, ties: str = "false") -> Callable[[Any], bool]:
+    """The hypothesis as a function from an input to an answer."""
+    check_type(h, KernelHyp, "perceptron_fp.lift is for the linear form")
+    check_ties(ties)
+    return lambda x: agrees(score(h, x), True, ties)

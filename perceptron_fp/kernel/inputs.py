@@ -1,57 +1,86 @@
 """Inputs for a kernel: rows of numbers for a built-in one, and anything for the user's own."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import deepcopy
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
-from ..inputs import as_pair, labelled, load, stream
-from ..values import plain, vector
+from ..arithmetic.number_types import common_type, convert, next_weight_type
+from ..arithmetic.values import vector
+from ..runs.reading import blame, labelled, read_samples, stream_samples
 from .kernels import Kernel, VectorKernel, polynomial, rbf
 
-Pairs = Iterable[tuple[Any, object]]
+LabelledInputs = Iterable[tuple[Any, object]]
+
+SCALARS = str, bytes, bool, int, float, Fraction, Decimal, type(None)
 
 
-def check_kernel(kernel: Kernel) -> None:
+def takes_rows(kernel: Kernel) -> bool:
+    """Whether this is a built-in kernel. What is no kernel at all is refused."""
     if not callable(kernel):
         raise TypeError(f"kernel must be a function of two inputs, not {kernel!r}")
     if any(kernel is factory for factory in (polynomial, rbf)):
         raise TypeError("the kernel needs its parameters, as in polynomial(2, 1) or rbf(1.0)")
+    return isinstance(kernel, VectorKernel)
 
 
-def is_hashable(x: Any) -> bool:
-    try:
-        hash(x)
-    except TypeError:
-        return False
-    return True
-
-
-def own(x: Any) -> Any:
+def own(x: object) -> object:
     """The input in a form that the caller cannot change later."""
     if isinstance(x, Iterator):
         return tuple(x)
-    return x if is_hashable(x) else deepcopy(x)
+    try:
+        hash(x)
+    except TypeError:
+        return deepcopy(x)
+    return x
 
 
-def query(kernel: Kernel, x: Any) -> Any:
-    return vector(x) if isinstance(kernel, VectorKernel) else own(x)
+def query(kernel: Kernel, x: object) -> object:
+    return vector(x) if takes_rows(kernel) else own(x)
 
 
-def read(samples: Pairs, kernel: Kernel, *, lazily: bool) -> Iterator[tuple[Any, bool]]:
-    """Checked samples. Rows of numbers go through the same door as in the linear form."""
-    check_kernel(kernel)
-    if not isinstance(kernel, VectorKernel):
-        return labelled(samples, own)
-    return map(as_pair, (stream if lazily else load)(samples, True))
+def read_inputs(samples: LabelledInputs, kernel: Kernel) -> list[tuple[object, bool]]:
+    """Checked samples. Rows of numbers are read as in the linear form."""
+    if not takes_rows(kernel):
+        return list(labelled(samples, own))
+    return [(s.a.xs[1:], s.y) for s in read_samples(samples, True)]
+
+
+def stream_inputs(
+    samples: LabelledInputs, kernel: Kernel, earlier: Sequence[Any]
+) -> Iterator[tuple[object, bool]]:
+    """The same, one at a time. A row joins the number type of the `earlier` rows."""
+    if not takes_rows(kernel):
+        yield from labelled(samples, own)
+        return
+    kind = common_type(type(x) for xs in earlier for x in xs)
+    for index, s in enumerate(stream_samples(samples, True)):
+        xs, its_kind = s.a.xs[1:], type(s.a.xs[0])
+        try:
+            kind = next_weight_type(kind, its_kind)
+            xs = xs if its_kind is kind else convert(xs, kind)
+        except (TypeError, ValueError) as error:
+            raise blame(index, error) from None
+        yield xs, s.y
 
 
 def identity(x: Any) -> Hashable:
-    """A key that equal inputs share. An opaque, unhashable input equals only itself."""
-    x = plain(x)
-    if isinstance(x, list | tuple):
-        return tuple(map(identity, x))
-    if isinstance(x, Mapping):
-        return frozenset((key, identity(item)) for key, item in x.items())
-    if isinstance(x, Set):
-        return frozenset(x)
-    return x if is_hashable(x) else object()
+    """A key that two inputs share only if no kernel can tell them apart.
+
+    Equality will not do: a class may compare less than it holds, or, like a pandas Series, mean
+    more than its values. So an object of any other type is the same only as itself.
+    """
+    kind: Any = type(x)
+    if kind in SCALARS:
+        return kind, x
+    if kind in (list, tuple):
+        return kind, tuple(map(identity, x))
+    if kind in (dict, Counter):
+        return kind, tuple(map(identity, x.items()))
+    if kind in (set, frozenset):
+        return kind, frozenset(map(identity, x))
+    if kind.__module__ == "numpy" and hasattr(x, "tobytes"):
+        return kind, x.dtype, x.shape, x.tobytes()
+    return id(x)

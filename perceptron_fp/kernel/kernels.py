@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from math import exp, hypot
-from sys import float_info
 from typing import Any
 
-from ..arithmetic import Num, Vector, constant, dot, for_scoring, overflow, underflow
-from ..values import number, positive, vector, whole
+from ..arithmetic.number_types import Num, Vector, for_scoring, in_type_of, overflow, underflow
+from ..arithmetic.values import number, parameter, vector, whole
+from ..arithmetic.vectors import dot
 
 Kernel = Callable[[Any, Any], Any]
 
@@ -35,11 +35,11 @@ class VectorKernel(ABC):
 @dataclass(frozen=True, repr=False)
 class Polynomial(VectorKernel):
     degree: int
-    constant: Any
+    constant: Num
 
     def formula(self, x: Vector, z: Vector) -> Any:
         product = dot(x, z)
-        shift = self.constant if type(product) is int else constant(self.constant, like=product)
+        shift = self.constant if type(product) is int else in_type_of(product, self.constant)
         return (product + shift) ** self.degree
 
     def __repr__(self) -> str:
@@ -79,15 +79,14 @@ def rbf(sigma: Num) -> RBF:
     >>> rbf(0.5)([1, 2], [1, 2])
     1.0
     """
-    if not float_info.min <= positive(sigma, "sigma") <= float_info.max:
-        raise ValueError("sigma must be within the range of a float")
-    return RBF(float(sigma))
+    return RBF(float(parameter(sigma, "sigma")))
 
 
-def value(kernel: Kernel, x: Any, z: Any) -> Any:
+def value(kernel: Kernel, x: Any, z: Any) -> Num:
     """k(x, z) as a finite Python number."""
     evaluate = kernel.between if isinstance(kernel, VectorKernel) else kernel
-    return number(evaluate(x, z), "a kernel value")
+    result: Num = number(evaluate(x, z), "a kernel value")
+    return result
 
 
 def squared_norm(kernel: Kernel, x: Any, bias: bool) -> Any:

@@ -1,23 +1,28 @@
 """Whether a kernel can separate the samples: the linear question, in its feature space."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import comb, prod
 from sys import maxsize
 from typing import Any
 
+from .. import costs
+from ..arithmetic import Vector
+from ..runs.method import Method
 from ..separability import NotSeparable, Search, search
-from .inputs import identity
+from .dual import KernelSample
+from .inputs import identity, takes_rows
 from .kernels import RBF, Kernel, Polynomial
 
 
-def first_twins(xs: Sequence[Any], ys: Sequence[bool]) -> list[int]:
-    """For each sample, the first one with an equal input. Their labels must agree."""
+def first_twins(kernel: Kernel, pairs: Sequence[tuple[object, bool]]) -> list[int]:
+    """For each sample, the first one with the same input. Their labels must agree."""
     seen: dict[Hashable, int] = {}
-    twins = [seen.setdefault(identity(x), i) for i, x in enumerate(xs)]
+    keys = (x if takes_rows(kernel) else identity(x) for x, _ in pairs)
+    twins = [seen.setdefault(key, i) for i, key in enumerate(keys)]
     for i, twin in enumerate(twins):
-        if ys[i] != ys[twin]:
+        if pairs[i][1] != pairs[twin][1]:
             raise NotSeparable(
                 f"not separable by any kernel: samples {twin} and {i} are the same input "
                 "under both labels",
@@ -26,27 +31,22 @@ def first_twins(xs: Sequence[Any], ys: Sequence[bool]) -> list[int]:
     return twins
 
 
-def verdict(
-    kernel: Kernel,
-    xs: Sequence[Any],
-    ys: Sequence[bool],
-    values: Callable[[int], Iterable[Any]],
-    bias: bool,
-    ties: str,
-) -> Search[None]:
-    """Ends if the samples are separable. `values(i)` is k(z, xs[i]) for every sample z."""
+def verdict(kernel: Kernel, ss: Sequence[KernelSample], method: Method) -> Search[None]:
+    """Ends if the samples are separable."""
     if isinstance(kernel, RBF):  # it separates any distinct inputs
         return
-    rows = []
-    for i, x in enumerate(xs):
+    inputs = list(dict.fromkeys(s.input for s in ss))
+    xs, rows = [s.input.x for s in ss], []
+    for s in ss:
         if isinstance(kernel, Polynomial):
-            row = yield from exact_features(kernel, x, xs)
+            row = yield from exact_features(kernel, s.input.x, xs)
         else:
-            yield 3000 * len(xs)
-            row = list(values(i))
-        rows.append((int(bias), *row))
+            yield costs.KERNEL_VALUE * len(ss)
+            row = tuple(s[z] for z in inputs)
+        rows.append((int(method.bias), *row))
+    labelled = ((enumerate(row), s.y) for row, s in zip(rows, ss))
     try:
-        yield from search(zip(map(enumerate, rows), ys), len(rows[0]), bias, ties)
+        yield from search(labelled, len(rows[0]), method.bias, method.ties)
     except NotSeparable as error:
         raise NotSeparable(f"in this kernel's feature space, {error}", error.proof) from None
     # Rounding alone can make kernel values separable, so then the question stays open.
@@ -54,12 +54,12 @@ def verdict(
         yield maxsize
 
 
-def exact_features(kernel: Polynomial, x: Any, xs: Sequence[Any]) -> Search[list[Any]]:
+def exact_features(kernel: Polynomial, x: Any, xs: Sequence[Any]) -> Search[Vector]:
     """The monomials of x or, where those are more, its kernel values against the samples."""
     x = tuple(map(Fraction, x))
     monomials = comb(len(x) + kernel.degree, kernel.degree)
-    yield 3000 * min(monomials * kernel.degree, 2 * len(xs) * len(x))
+    yield costs.KERNEL_VALUE * min(monomials * kernel.degree, 2 * len(xs) * len(x))
     if monomials > len(xs):
-        return [kernel.between(tuple(map(Fraction, z)), x) for z in xs]
+        return tuple(kernel.between(tuple(map(Fraction, z)), x) for z in xs)
     factors = (1, *x) if kernel.constant else x
-    return list(map(prod, combinations_with_replacement(factors, kernel.degree)))
+    return tuple(map(prod, combinations_with_replacement(factors, kernel.degree)))

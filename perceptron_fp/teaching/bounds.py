@@ -1,12 +1,13 @@
 """Novikoff's bound on the number of updates."""
 
 from fractions import Fraction
-from typing import Self
+from typing import Any, Self
 
-from ..arithmetic import convert, dot
-from ..hypotheses import Hyp, weigh
-from ..inputs import Pairs, exact, load
-from ..options import check_bias
+from ..arithmetic.number_types import convert
+from ..arithmetic.values import check_bias
+from ..arithmetic.vectors import dot
+from ..hypotheses import Hyp
+from ..runs.reading import Pairs, exact, read_samples
 from ..separability import separate
 from .notation import numeral, numerals
 
@@ -22,7 +23,7 @@ class MistakeBound(Fraction):
     radius_squared: Fraction
 
     @classmethod
-    def of(cls, separator: Hyp, margin: Fraction, radius_squared: Fraction) -> Self:
+    def of(cls, separator: Hyp, margin: Fraction, radius_squared: Any) -> Self:
         bound = cls(radius_squared * dot(separator.ws, separator.ws) / margin**2)
         bound.separator, bound.margin, bound.radius_squared = separator, margin, radius_squared
         return bound
@@ -49,14 +50,15 @@ def mistake_bound(
 ) -> MistakeBound:
     """R²‖u‖²/γ², exactly, for the given separator u or for the one that `separate` finds.
 
-    In exact arithmetic the perceptron makes no more updates, in any order, under either tie rule.
+    From a zero start, in exact arithmetic, the perceptron makes no more updates than this: at
+    any rate, in any order, and under any tie rule.
 
     >>> bound = mistake_bound([([-1], False), ([1], True)], Hyp([0, 1]))
     >>> bound == 2, bound.margin
     (True, Fraction(1, 1))
     """
     pairs = exact(samples)
-    ss = load(pairs, check_bias(bias))
+    ss = read_samples(pairs, check_bias(bias))
     if not ss:
         raise ValueError("a mistake bound needs at least one sample")
     if separator is None:
@@ -66,7 +68,7 @@ def mistake_bound(
     if not bias and any(separator.ws[:1]):
         raise ValueError("under bias=False, the separator's bias (its first weight) must be 0")
     u = Hyp(convert(separator.ws, Fraction))
-    margin, closest = min((weigh(u, s.a) * (1 if s.y else -1), i) for i, s in enumerate(ss))
+    margin, closest = min((dot(u.ws, s.a.xs) * (1 if s.y else -1), i) for i, s in enumerate(ss))
     if margin <= 0:
         raise ValueError(
             f"the separator has no margin: sample {closest} has y·score = {numeral(margin)}. "

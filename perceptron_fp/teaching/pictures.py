@@ -4,15 +4,17 @@ from fractions import Fraction
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ..algorithm import Update
+from ..arithmetic.values import positive, row, whole
 from ..extras import needs_extra
-from ..hypotheses import Hyp, Rule, adjust
-from ..inputs import Pairs, exact, labelled
+from ..hypotheses import Hyp, adjust
 from ..kernel import KernelHyp
+from ..rules import Rule
+from ..runs.method import Conventions, Method
+from ..runs.reading import Pairs, exact, labelled
 from ..separability import NotSeparable
-from ..values import positive, row, whole
 from . import layers
 from .notation import numerals
 from .runs import steps
@@ -88,10 +90,11 @@ def animate(
     adjust: Rule = adjust,
     *,
     online: bool = False,
+    passes: int | None = None,
     max_frames: int = 50,
     fps: float = 1.25,
     ax: "Axes | None" = None,
-    **options: Any,
+    **options: Unpack[Conventions],
 ) -> "Axes":
     """Save a GIF of the start and of each update of `trace`, or of `learn` if `online`.
 
@@ -102,13 +105,12 @@ def animate(
     if not Path(path).parent.is_dir():
         raise FileNotFoundError(f"there is no folder {Path(path).parent} to save the GIF in")
     samples = list(labelled(samples, row))  # read twice below
-    data, run = in_the_plane(samples), steps(samples, adjust, online, **options)
+    method = Method.of("animate", adjust, options, online, passes)
+    data, run = in_the_plane(samples), steps(samples, method)
     shown = list(islice(run, whole(max_frames, "max_frames", least=1)))
     ending = "done" if next(run, None) is None else "cut here: the run goes on"
 
-    frames: list[tuple[str, Hyp, list[Any]]] = [
-        ("start", options.get("start") or Hyp([0, 0, 0]), [])
-    ]
+    frames: list[tuple[str, Hyp, list[Any]]] = [("start", method.start or Hyp([0, 0, 0]), [])]
     for count, step in enumerate(shown, 1):
         title = f"update {count}, on sample {step.position}"
         frames.append((title, step.after, [data[step.position][0]]))

@@ -1,18 +1,21 @@
 """A run as an answer key: one row for each update."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 from itertools import islice
-from typing import Any
+from typing import Unpack
 
-from ..hypotheses import Rule, adjust, weigh
-from ..inputs import Pairs
-from ..options import is_builtin
-from ..passive_aggressive import PassiveAggressive, hinge, squared_norm
-from ..values import whole
+from ..arithmetic.values import whole
+from ..arithmetic.vectors import dot, squared_norm
+from ..hypotheses import Hyp, adjust
+from ..rules import Rule, Traits
+from ..runs.method import Conventions, Method
+from ..runs.reading import Pairs
+from ..runs.steps import Step
+from ..samples import Sample
 from .notation import numeral, numerals
-from .runs import Step, steps
+from .runs import steps
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,8 +48,9 @@ def table(
     adjust: Rule = adjust,
     *,
     online: bool = False,
+    passes: int | None = None,
     max_rows: int = 50,
-    **options: Any,
+    **options: Unpack[Conventions],
 ) -> Table:
     """The updates of `trace`, or of `learn` if `online`, under that function's options.
 
@@ -58,26 +62,27 @@ def table(
          2       1  (-2)  True     -1    +1      (2, -1)
     2 updates in all.
     """
-    return tabulate(steps(samples, adjust, online, **options), adjust, max_rows)
+    return tabulate(samples, Method.of("table", adjust, options, online, passes), max_rows)
 
 
 def tabulate(
-    run: Iterator[Step],
-    rule: Rule,
+    samples: Pairs,
+    method: Method,
     max_rows: int,
     noun: str = "sample",
     name: Callable[[int], object] = str,
     option: str = "max_rows",
 ) -> Table:
     """`name` gives what a sample is called; `option` is what lifts the cut."""
+    run = steps(samples, method)
     rows = tuple(
         (
             str(count),
             str(name(step.position)),
             numerals(step.sample.a.xs[1:]),
             str(step.sample.y),
-            numeral(weigh(step.before, step.sample.a)),
-            step_taken(rule, step),
+            numeral(dot(step.before.ws, step.sample.a.xs)),
+            step_taken(method.traits, step),
             numerals(step.after.ws),
         )
         for count, step in enumerate(islice(run, whole(max_rows, option)), 1)
@@ -90,14 +95,12 @@ def tabulate(
     return Table(("update", noun, "x", "y", "score", "step", "new weights"), rows, footer)
 
 
-def step_taken(rule: Rule, step: Step) -> str:
+def step_taken(rule: Traits, step: Step[Hyp, Sample]) -> str:
     """The multiple of aug(x) that was added or, for a user's rule, the vector."""
     s = step.sample
-    if not is_builtin(rule):
+    if not rule.has_step:
         return numerals(new - old for new, old in zip(step.after.ws, step.before.ws))
-    size: Any = 1
-    if isinstance(rule, PassiveAggressive):
-        norm = squared_norm(s.a.xs)
-        size = norm and rule.step(hinge(weigh(step.before, s.a), s.y), norm, True)
-    text = numeral(size)
+    norm = squared_norm(s.a.xs) if rule.due_on_loss else 1
+    size = norm and rule.step(dot(step.before.ws, s.a.xs), norm, s.y)
+    text = numeral(size if s.y else -size)
     return "≈" * text.startswith("≈") + ("+" if s.y else "-") + text.removeprefix("≈")

@@ -3,18 +3,22 @@
 from fractions import Fraction
 from itertools import chain, islice
 from operator import add
-from typing import Any
+from typing import Unpack
 
-from ..algorithm import trace
-from ..arithmetic import Vector, finite
-from ..hypotheses import Hyp, Rule, adjust
-from ..inputs import Pairs, as_pair, load, zeros
-from ..online import check_start, scan
-from ..options import check_bias, testing, visiting
-from ..values import whole
+from ..algorithm import begin
+from ..arithmetic import Vector
+from ..arithmetic.values import whole
+from ..arithmetic.vectors import finite
+from ..hypotheses import Hyp, adjust
+from ..online import check_passes, in_passes
+from ..rules import Rule
+from ..runs.method import Conventions, Method
+from ..runs.reading import Pairs, read_samples
 
 
-def pocket(samples: Pairs, adjust: Rule = adjust, *, updates: int, **options: Any) -> Hyp:
+def pocket(
+    samples: Pairs, adjust: Rule = adjust, *, updates: int, **options: Unpack[Conventions]
+) -> Hyp:
     """The hypothesis that fails the fewest tests, among the start and the first `updates`.
 
     The earliest wins a draw. The options are those of `trace`.
@@ -22,11 +26,12 @@ def pocket(samples: Pairs, adjust: Rule = adjust, *, updates: int, **options: An
     >>> pocket([([1], True), ([2], False), ([3], True), ([4], True)], updates=20)
     Hyp(ws=(1, 1))
     """
-    ss = load(samples, options.get("bias", True))
-    run = trace(map(as_pair, ss), adjust, **options)
-    test = testing(options.get("ties", "false"))
-    candidates = chain([zeros(ss)], (h for _, h in islice(run, whole(updates, "updates"))))
-    return min(candidates, key=lambda h: sum(not test(h, s) for s in ss))
+    method = Method.of("pocket", adjust, options)
+    run, test = begin(samples, method), method.test
+    later = (step.after for step in islice(run.steps(), whole(updates, "updates")))
+    return min(
+        chain([run.start], later), key=lambda h: sum(not test(h, s) for s in run.walk.samples)
+    )
 
 
 def averaged(
@@ -47,14 +52,15 @@ def averaged(
     >>> averaged([([1], True), ([2], False)])
     Hyp(ws=(Fraction(1, 2), Fraction(0, 1)))
     """
-    ss, h0 = load(samples, check_bias(bias)), check_start(start, bias)
-    visit = visiting(order, len(ss), seed)
-    indices = (i for _ in range(whole(passes, "passes", least=1)) for i in visit(-1))
+    method = Method(adjust, order, ties, bias, seed, start, check_passes(passes))
+    ss = read_samples(samples, method.bias)
+    h, count = method.first_hypothesis(ss), len(ss) * int(passes)
+    if not ss:
+        return h
+    run = in_passes(h, ss, method, method.test, method.adjust, every_visit=True)
     total: Vector = ()
-    count = 0
-    for _, _, h in scan((as_pair(ss[i]) for i in indices), adjust, h0, ties, bias):
+    for _ in range(count):
+        if step := next(run, None):  # after a pass that changes nothing, the last one stays
+            h = step.after
         total = finite(map(add, total, h.ws), "the sum of the weights") if total else h.ws
-        count += 1
-    if not count:
-        return h0
     return Hyp([Fraction(w, count) if type(w) is int else w / count for w in total])

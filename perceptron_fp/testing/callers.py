@@ -12,8 +12,8 @@ from reprlib import repr as brief
 from threading import Thread
 from typing import Any, NamedTuple, Protocol
 
+from ..arithmetic.values import label, number, row
 from ..hypotheses import Hyp
-from ..values import label, number, row
 from .truth import Samples
 
 

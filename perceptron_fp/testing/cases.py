@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache
+from operator import mul
 from random import Random
 
-from ..arithmetic import dot
-from ..hypotheses import adjust
+from .. import costs
 from .truth import Learner, Samples
 
 T, F = True, False
 
 # The exact run's allowance for one case, in the budget's estimated nanoseconds.
-SMALL, LARGE = 4_000_000, 500_000_000
+SMALL, LARGE = 4 * costs.MILLISECOND, 500 * costs.MILLISECOND
 
 # Each shows a known kind of fault.
-TELLING: list[list[tuple[list[int], bool]]] = [
+FAULT_EXAMPLES: list[list[tuple[list[int], bool]]] = [
     [([0], T)],
     [([1], T)],
     [([2], F)],
@@ -40,15 +40,24 @@ def in_floats(samples: list[tuple[list[int], bool]]) -> Samples:
 def long_runs(learner: Learner) -> list[Samples]:
     """Neighbours x and x + 1 take the perceptron about 2x² updates, and PA far more."""
     one = [] if learner.bias else [1]
-    places = (8, 18, 32, 110) if learner.rule is adjust else (4, 6, 8)
+    places = (8, 18, 32, 110) if learner.traits.fixed_step else (4, 6, 8)
     return [in_floats([([x, *one], F), ([x + 1, *one], T)]) for x in places]
+
+
+def pass_counter(passes: int) -> Samples:
+    """Each pass moves the weights, and no score but the first is near 0, for at least this long.
+
+    The False row throws the first weight far down, and the True one brings it back by one step.
+    """
+    far = 4.0 * passes
+    return [([1.0, 0.0], T), ([far + 0.5, far], F)]
 
 
 def contradiction(bias: bool) -> Samples:
     return in_floats([([1], T), ([1], F)] if bias else [([1], T), ([2], F)])
 
 
-class Maker:
+class RandomCases:
     """Random samples, separable unless `noisy`."""
 
     def __init__(self, seed: int, bias: bool, noisy: bool) -> None:
@@ -63,7 +72,7 @@ class Maker:
         samples: Samples = []
         while len(samples) < count:
             xs = [float(value()) for _ in range(width)]
-            if score := dot(normal, xs) + offset:
+            if score := sum(map(mul, normal, xs)) + offset:
                 samples.append((xs, self.between(0, 1) == 1 if noisy else score > 0))
         return samples
 
@@ -116,35 +125,38 @@ class Maker:
 @cache
 def probes(bias: bool) -> tuple[Samples, ...]:
     """Small separable cases on which to compare a candidate with a guess at what it does."""
-    maker = Maker(0, bias, noisy=False)
-    return *map(in_floats, TELLING), *map(maker.small, range(40))
+    draw = RandomCases(0, bias, noisy=False)
+    return *map(in_floats, FAULT_EXAMPLES), *map(draw.small, range(40))
 
 
 def suite(learner: Learner, mild: bool = False) -> Iterator[tuple[Samples, int]]:
     """Each case with its allowance. `mild` keeps to what any sound learner finds easy."""
-    maker = Maker(learner.seed or 0, learner.bias, noisy=learner.online)
-    for samples in map(in_floats, TELLING):
+    draw = RandomCases(learner.seed or 0, learner.bias, noisy=bool(learner.passes))
+    for samples in map(in_floats, FAULT_EXAMPLES):
         yield from [(samples, SMALL)] * (1 + (len(samples) > 1))  # a second call must agree too
     for index in range(100):
-        yield maker.small(index), SMALL
+        yield draw.small(index), SMALL
     for width in 5, 6, 7, 8, 9, 12, 17, 33, 65, 130, 260, 1030:
-        yield maker.needle(width), LARGE
-        yield maker.grid(8 if width < 100 else 3, width), LARGE // 5
+        yield draw.needle(width), LARGE
+        yield draw.grid(8 if width < 100 else 3, width), LARGE // 5
     for count in 12, 20, 40, 70:
-        yield maker.grid(count, 3), LARGE // 10
+        yield draw.grid(count, 3), LARGE // 10
     for count in 17, 33, 65, 130, 260, 1030:
-        yield maker.tall(count), LARGE
+        yield draw.tall(count), LARGE
     if not mild:
         for power in 4, 7, 8, 11, 16, 20, 25, 32, 40:
-            yield from ((maker.scaled(power, fine), SMALL) for fine in (F, T, F, T))
+            yield from ((draw.scaled(power, fine), SMALL) for fine in (F, T, F, T))
         for power in -4, -8, -12, -16, -22:
             yield [([2.0**power], T), ([-(2.0**power)], F)], SMALL
-            yield maker.scaled(power, fine=False), SMALL
-    is_perceptron = learner.rule is adjust
-    if learner.online:
+            yield draw.scaled(power, fine=False), SMALL
+    is_perceptron = learner.traits.fixed_step is not None
+    if learner.passes:
+        yield pass_counter(learner.passes), LARGE + learner.passes * costs.MILLISECOND
         for count in (300, 2600, 12_000) if is_perceptron else (300, 2600):
-            yield maker.stream(count), LARGE
+            yield draw.stream(count), LARGE
     elif mild:
         yield from ((in_floats([([far], T), ([1], F)]), LARGE) for far in (300, 3000, 30_000))
     else:
         yield from ((samples, LARGE) for samples in long_runs(learner))
+        if is_perceptron:
+            yield pass_counter(1500), LARGE

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
 
-from ..hypotheses import Rule, adjust
-from ..options import is_builtin
-from ..passive_aggressive import PA1, PA2, Aggressive, pa, pa1, pa2
+from ..hypotheses import adjust
+from ..passive_aggressive import PA1, PA2, pa, pa1, pa2
+from ..rules import Rule
 from .callers import Outcome
 from .cases import SMALL, long_runs, probes
 from .faults import known_faults
 from .trials import Failure, Trial, fair_run
-from .truth import Learner, Run, Samples, Unfair, exact_run
+from .truth import ExactRun, Learner, Samples, Unfair, exact_run
 
 WRITES = "Known fault: it writes to the caller's rows, or aliases them."
 UNSTEADY = (
@@ -25,7 +25,7 @@ ENDLESS_PROBES = 3  # each may cost a wait
 def conventions(asked: Learner) -> list[Learner]:
     """The learner that was asked for, then every other convention, the nearest first."""
     rules: list[Rule] = [asked.rule]
-    if is_builtin(asked.rule):
+    if asked.traits.has_step:
         rules += [adjust, pa]
     if isinstance(asked.rule, PA1 | PA2):
         rules += [pa1(asked.rule.c), pa2(asked.rule.c)]
@@ -34,16 +34,23 @@ def conventions(asked: Learner) -> list[Learner]:
     for rule, (online, order), ties, bias in product(
         rules, modes, ("false", "mistake", "true"), (True, False)
     ):
-        if online and isinstance(rule, Aggressive):
+        if online and Learner(rule).traits.due_on_loss:
             ties = asked.ties  # such a pass makes no test
-        learner = replace(asked, rule=rule, online=online, order=order, ties=ties, bias=bias)
+        learner = replace(
+            asked,
+            rule=rule,
+            passes=(asked.passes or 1) if online else None,
+            order=order,
+            ties=ties,
+            bias=bias,
+        )
         if learner not in found:
             found.append(learner)
     return sorted(found, key=lambda learner: len(changes(asked, learner)))
 
 
 def changes(asked: Learner, other: Learner) -> dict[str, object]:
-    names = "rule", "online", "order", "ties", "bias"
+    names = "rule", "passes", "order", "ties", "bias"
     return {n: getattr(other, n) for n in names if getattr(other, n) != getattr(asked, n)}
 
 
@@ -51,6 +58,8 @@ def as_arguments(options: dict[str, object]) -> str:
     def argument(name: str, value: object) -> str:
         if name == "rule":
             return f"adjust={'adjust' if value is adjust else value}"
+        if (name, value) == ("passes", 1):
+            return "online=True"
         return f'{name}="{value}"' if isinstance(value, str) else f"{name}={value}"
 
     return ", ".join(argument(name, value) for name, value in options.items())
@@ -96,7 +105,7 @@ class Diagnosis:
                     spelled = self.spell(options | more)
                     yield f"It follows another convention, and passes with {spelled}."
         for learner in learners:
-            if (learner.rule, learner.online) != (self.asked.rule, self.asked.online):
+            if (learner.rule, learner.passes) != (self.asked.rule, self.asked.passes):
                 continue
             options = changes(self.asked, learner)
             also = f" It also follows another convention: {self.spell(options)}." * bool(options)
@@ -127,7 +136,7 @@ class Diagnosis:
                     outcome = self.outcome(samples)
                     predicted = outcome.kind == "result" and run.ends_at(outcome.result)
                     results += 1
-                elif samples is first and not (may_fail or model.bias or model.online):
+                elif samples is first and not (may_fail or model.bias or model.passes):
                     predicted = never_ends(run, self.failure.outcome, False)  # it needs a bias
                 elif may_fail and endless < ENDLESS_PROBES and self.should_end(model, samples):
                     predicted = never_ends(run, self.outcome(samples), self.is_right(samples))
@@ -144,7 +153,7 @@ class Diagnosis:
     def should_end(self, model: Learner, samples: Samples) -> bool:
         """A run that is merely long, or whose samples are inseparable, says nothing of a fault."""
         sound = replace(self.asked, order=model.order, bias=model.bias)
-        return not model.online and fair_run(sound, samples, SMALL // 4) is not None
+        return not model.passes and fair_run(sound, samples, SMALL // 4) is not None
 
     def is_right(self, samples: Samples) -> bool | None:
         """None if the samples are no fair case for the learner that was asked for."""
@@ -155,7 +164,7 @@ class Diagnosis:
 
     def early_stop(self, learner: Learner) -> str | None:
         """If it returns weights from partway through this run, and through a long one too."""
-        if learner.online or not (here := self.stop_in(learner, self.failure.samples)):
+        if learner.passes or not (here := self.stop_in(learner, self.failure.samples)):
             return None
         for samples in probes(learner.bias):
             if run := fair_run(learner, samples, SMALL):
@@ -187,7 +196,7 @@ def repeats(trial: Trial, failure: Failure) -> bool:
     return all(outcome[:2] == failure.outcome[:2] for outcome in outcomes)
 
 
-def never_ends(run: Run, outcome: Outcome, is_right: bool | None) -> bool | None:
+def never_ends(run: ExactRun, outcome: Outcome, is_right: bool | None) -> bool | None:
     """Whether the outcome is that of this endless run, given up somewhere. None if unclear."""
     if outcome.kind != "result":
         return outcome.kind in ("hung", "raised")

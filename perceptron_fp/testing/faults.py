@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from ..arithmetic import dot
-from ..hypotheses import Hyp, Rule, adjust
+from ..arithmetic.ties import agrees
+from ..arithmetic.vectors import dot
+from ..hypotheses import Hyp, adjust
 from ..passive_aggressive import PA1, PA2, PassiveAggressive, hinge, pa2
+from ..rules import Rule
 from ..samples import Aug, Sample
 from .truth import Learner, Samples, Unfair
 
@@ -17,6 +19,7 @@ class FaultyPA(PassiveAggressive):
     """A wrong update that an online pass still treats as PA."""
 
     update: Rule
+    has_step, smooth = False, True
 
     def size(self, loss: Any, norm: Any) -> Any:
         raise TypeError("a model of a fault has no step size of its own")
@@ -68,10 +71,13 @@ def known_faults(learner: Learner) -> Iterator[tuple[str, Learner]]:
         yield "bias moved the wrong way", with_update(learner, rescaled(rule, lambda _: -1))
         damped = rescaled(rule, lambda _: Fraction(1, 100))
         yield "bias damped to 0.01 of its step", with_update(learner, damped, exact=False)
-    yield "a score of 0 never updates", replace(learner, ties="pass")
+    yield (
+        "a score of 0 never updates",
+        replace(learner, verdict=lambda v, y, ties: v == 0 or agrees(v, y, ties)),
+    )
     yield "update sign reversed", with_update(learner, rescaled(rule, lambda _: -1, -1))
     ignoring_false = with_update(learner, lambda h, s: rule(h, s) if s.y else h)
-    for model in ignoring_false, replace(ignoring_false, ties="0/1"):
+    for model in ignoring_false, replace(ignoring_false, verdict=lambda v, y, _: y and v > 0):
         yield "0/1 labels in a -1/+1 formula, so a False sample never moves the weights", model
     yield "-1 read as a true value, so that every label is True", replace(learner, relabel=all_true)
     if rule is adjust:
@@ -101,7 +107,7 @@ def pa_faults(learner: Learner, rule: PassiveAggressive) -> Iterator[tuple[str, 
     if learner.bias:
         on_zero_features = [lambda _: 0, lambda loss: rule.size(loss, Fraction(0))]
         if isinstance(rule, PA1):
-            on_zero_features.append(lambda _: Fraction(rule.c))
+            on_zero_features.append(lambda _: Fraction(float(rule.c)))
         for on_zero in on_zero_features:
             model = with_update(learner, without_the_1(on_zero))
             yield "PA moves the bias but leaves its 1 out of the norm", model
@@ -112,9 +118,9 @@ def pa_faults(learner: Learner, rule: PassiveAggressive) -> Iterator[tuple[str, 
     else:
         yield "PA divides by a zero norm", with_update(learner, dividing_anyway)
     if isinstance(rule, PA2):
-        c = Fraction(rule.c)
+        c = Fraction(float(rule.c))
         yield "PA-II with 1/C for 1/(2C)", replace(learner, rule=pa2(c / 2))
         yield "PA-II with C/2 for 1/(2C)", replace(learner, rule=pa2(1 / c))
-    if learner.online:
+    if learner.passes:
         on_mistakes = replace(learner, rule=lambda h, s: rule(h, s))
         yield "PA updates only on a mistake, not on every hinge loss", on_mistakes

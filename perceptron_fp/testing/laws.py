@@ -8,20 +8,22 @@ The PA bounds are those of Crammer and others (2006), for one pass from zero wei
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from fractions import Fraction
-from typing import Any
+from typing import Any, Unpack
 
 from ..algorithm import fit
-from ..arithmetic import Num, convert, dot
-from ..budget import NotConverged
-from ..hypotheses import Hyp, Rule, adjust, weigh
-from ..inputs import Pairs, exact, labelled, load
-from ..online import learn, scan
-from ..options import testing
+from ..arithmetic.number_types import Num, convert
+from ..arithmetic.values import positive, row
+from ..arithmetic.vectors import dot
+from ..budget import MAX_UPDATES, NotConverged
+from ..hypotheses import Hyp, adjust
+from ..online import learn, online_steps
 from ..passive_aggressive import aggressive, hinge, pa, pa1, pa2
+from ..rules import Rule
+from ..runs.method import Conventions, Method
+from ..runs.reading import Pairs, exact, labelled, read_samples
 from ..samples import Aug, Sample
 from ..teaching import mistake_bound
 from ..teaching.notation import numeral
-from ..values import positive, row
 
 __all__ = [
     "Violation",
@@ -51,19 +53,25 @@ def require(holds: bool, message: str) -> None:
 
 def fits(h: Hyp, samples: Pairs, *, ties: str = "false") -> None:
     """The hypothesis passes the test of every sample."""
-    test = testing(ties)
-    for index, s in enumerate(load(samples, bias=True)):
-        require(test(h, s), f"sample {index} fails, with a score of {numeral(weigh(h, s.a))}")
+    test = Method(ties=ties).test
+    for index, s in enumerate(read_samples(samples, bias=True)):
+        require(test(h, s), f"sample {index} fails, with a score of {numeral(dot(h.ws, s.a.xs))}")
 
 
-def converges(samples: Pairs, adjust: Rule = adjust, **options: Any) -> None:
+def converges(
+    samples: Pairs,
+    adjust: Rule = adjust,
+    *,
+    max_updates: int | None = MAX_UPDATES,
+    **options: Unpack[Conventions],
+) -> None:
     """On separable samples, `fit` with this rule ends, and fits every sample."""
-    pairs = list(labelled(samples, row))
+    pairs, method = list(labelled(samples, row)), Method.of("converges", adjust, options)
     try:
-        h = fit(pairs, adjust, **options)
+        h = fit(pairs, adjust, max_updates=max_updates, **options)
     except NotConverged as error:
         raise Violation(str(error)) from None
-    fits(h, pairs, ties=options.get("ties", "false"))
+    fits(h, pairs, ties=method.ties)
 
 
 def novikoff(
@@ -101,10 +109,10 @@ def in_fractions(h: Hyp) -> Hyp:
 
 
 def loss(h: Hyp, s: Sample) -> Any:
-    return hinge(weigh(h, s.a), s.y)
+    return hinge(dot(h.ws, s.a.xs), s.y)
 
 
-def leaves_loss(adjust: Rule, h: Hyp, s: Sample, formula: Callable[[Any, Any], Any]) -> None:
+def leaves_loss(adjust: Rule, h: Hyp, s: Sample, formula: Callable[[Num, Num], Num]) -> None:
     """The loss after an update is formula(l, n). A zero vector keeps its loss."""
     h, s = in_fractions(h), Sample(Aug(convert(s.a.xs, Fraction)), s.y)
     before, norm, after = loss(h, s), dot(s.a.xs, s.a.xs), loss(adjust(h, s), s)
@@ -141,14 +149,14 @@ class OnePass:
 
     def __init__(self, samples: Pairs, adjust: Rule, u: Hyp, bias: bool) -> None:
         pairs, u = exact(samples), in_fractions(u)
-        run = list(scan(pairs, aggressive(adjust), Hyp(()), "false", bias))
-        self.losses = [loss(before, s) for s, before, _ in run]
-        self.u_losses = [loss(u, s) for s, _, _ in run]
-        self.r_squared = max((dot(s.a.xs, s.a.xs) for s, _, _ in run), default=0)
+        run = list(online_steps(pairs, Method(aggressive(adjust), bias=bias, passes=1), True))
+        self.losses = tuple(loss(step.before, step.sample) for step in run)
+        self.u_losses = tuple(loss(u, step.sample) for step in run)
+        self.r_squared = max((dot(step.sample.a.xs, step.sample.a.xs) for step in run), default=0)
         self.u_squared = dot(u.ws, u.ws)
 
 
-def at_most(name: str, value: Any, bound: Any) -> None:
+def at_most(name: str, value: Num, bound: Num) -> None:
     require(value <= bound, f"{name} is {numeral(value)}, above the bound of {numeral(bound)}")
 
 

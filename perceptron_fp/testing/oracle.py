@@ -4,18 +4,18 @@ from collections.abc import Callable
 from textwrap import indent
 from typing import Any
 
-from ..hypotheses import Rule, adjust
-from ..options import TIES, check_bias, check_order, is_builtin, one_of
+from ..arithmetic.values import number, one_of, positive
+from ..hypotheses import adjust
+from ..rules import Rule
+from ..runs.method import Method
 from ..separability import NotSeparable
-from ..values import number, positive, whole
 from .callers import Outcome, attempt, caller_for, read_answers, read_weights
 from .cases import contradiction, suite
 from .diagnosis import UNSTEADY, WRITES, Diagnosis, as_arguments, repeats
 from .trials import Failure, Mismatch, Trial, same_weights
-from .truth import Learner, Run, Samples
+from .truth import ExactRun, Learner, Samples
 
 TIMEOUT = 5.0
-ORACLE_TIES = (*TIES, "true")
 ON_INSEPARABLE = ("no-answer", "error", "skip")
 
 
@@ -24,6 +24,7 @@ def check(
     adjust: Rule = adjust,
     *,
     online: bool = False,
+    passes: int | None = None,
     order: str = "restart",
     ties: str = "false",
     bias: bool = True,
@@ -44,33 +45,22 @@ def check(
     >>> from perceptron_fp import learn
     >>> check(lambda samples: learn(samples).ws, online=True)
     """
-    learner = learner_for(adjust, online, order, ties, bias, seed, tolerance)
+    options = {"order": order, "ties": ties, "bias": bias, "seed": seed}
+    learner = learner_for(Method.of("check", adjust, options, online, passes), tolerance)
     trial = trial_of(candidate, read_weights, same_weights, timeout, isolate)
     examine(trial, learner, inseparable)
 
 
-def learner_for(
-    rule: Rule,
-    online: bool,
-    order: str,
-    ties: str,
-    bias: bool,
-    seed: int | None,
-    tolerance: float | None,
-) -> Learner:
-    is_builtin(rule)
-    if one_of("online", online, (True, False)) and order != "restart":
-        raise ValueError("an online pass takes the samples as they come, so it has no order")
+def learner_for(method: Method, tolerance: float | None) -> Learner:
     if tolerance is not None and (tolerance := float(number(tolerance, "tolerance"))) < 0:
         raise ValueError(f"tolerance must be at least 0, not {tolerance}")
-    ties, seed = one_of("ties", ties, ORACLE_TIES), check_order(order, seed)
-    return Learner(rule, online, order, ties, check_bias(bias), seed, tolerance)
+    return Learner(method.rule, **method.options, tolerance=tolerance)
 
 
 def trial_of(
     candidate: Callable[[Samples], Any],
     read: Callable[[Any, Samples], Outcome],
-    is_right: Callable[[Samples, Run, tuple[Any, ...]], bool],
+    is_right: Callable[[Samples, ExactRun, tuple[Any, ...]], bool],
     timeout: float,
     isolate: bool,
 ) -> Trial:
@@ -99,7 +89,7 @@ def examine(
 
     def on_inseparable(learner: Learner) -> Outcome | None:
         """What the candidate does wrong there, if anything."""
-        if learner.online or inseparable == "skip":
+        if learner.passes or inseparable == "skip":
             return None
         wait = trial.timeout if inseparable == "error" else trial.brief_wait(least=1)
         outcome = trial.call(contradiction(learner.bias), wait)
@@ -143,7 +133,7 @@ def check_classifier(
     """
     trial = trial_of(candidate, read_answers, has_the_labels, timeout, isolate)
     # Many libraries refuse one class. Those cases go last, so that they hide nothing worse.
-    learner = Learner(adjust, seed=whole(seed, "seed"))
+    learner = Learner(adjust, seed=seed)
     ordered = sorted(suite(learner, mild=True), key=lambda case: len(set(labels(case[0]))) == 1)
     try:
         if not (failure := trial.first_failure(learner, ordered)):
@@ -169,7 +159,7 @@ def labels(samples: Samples) -> tuple[bool, ...]:
     return tuple(y for _, y in samples)
 
 
-def has_the_labels(samples: Samples, _: Run, answers: tuple[Any, ...]) -> bool:
+def has_the_labels(samples: Samples, _: ExactRun, answers: tuple[Any, ...]) -> bool:
     return answers == labels(samples)
 
 

@@ -7,15 +7,14 @@ every type holds them exactly and ties, zero vectors and duplicates are common.
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil, isqrt
-from operator import add
+from operator import add, mul
 from typing import Any
 
-from ..arithmetic import Num, dot
+from ..arithmetic import Num
+from ..arithmetic.values import check_bias, one_of, positive, whole
 from ..extras import needs_extra
 from ..hypotheses import Hyp
-from ..options import check_bias, one_of
 from ..samples import Sample, aug
-from ..values import positive, whole
 
 with needs_extra("testing"):
     from hypothesis import strategies as st
@@ -107,11 +106,11 @@ def separated(
         axis = max(range(width), key=lambda j: abs(normal[j]))
         normal[axis] = slope = normal[axis] or 1
         u = [offset * bias, *normal]
-        needed = isqrt(ceil(gap**2 * dot(u, u)) - 1) + 1
+        needed = isqrt(ceil(gap**2 * sum(map(mul, u, u))) - 1) + 1
 
         def placed(xs: list[int], sign: int) -> list[Any]:
             """A point that is short of its side moves there along one axis."""
-            short = needed - sign * dot(u, [grid.unit, *xs])
+            short = needed - sign * sum(map(mul, u, [grid.unit, *xs]))
             xs[axis] += max(0, ceil(Fraction(short, abs(slope)))) * sign * (1 if slope > 0 else -1)
             return grid.numbers(xs)
 

@@ -4,13 +4,15 @@ from collections.abc import Callable, Iterable
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from .. import costs
 from .callers import Caller, Outcome
 from .cases import LARGE
 from .shrinking import smaller
-from .truth import Learner, Run, Samples, Unfair, exact_run
+from .truth import ExactRun, Learner, Samples, Unfair, exact_run
 
 STEPS_PER_TIMEOUT = 5_000  # a case gets the timeout once more for this many rows and updates
 FEWEST_CASES = 20
+MOST_VISITS, MOST_ENTRIES = 70_000, 2_200_000  # in all the passes over one case
 SHRINK_ATTEMPTS, SHRINK_HANGS, SHRINK_WORK = 400, 6, 2 * LARGE
 
 
@@ -33,12 +35,16 @@ class Mismatch(AssertionError):
 
 class Failure(NamedTuple):
     samples: Samples
-    run: Run
+    run: ExactRun
     outcome: Outcome
 
 
-def fair_run(learner: Learner, samples: Samples, work_limit: int = LARGE) -> Run | None:
+def fair_run(learner: Learner, samples: Samples, work_limit: int = LARGE) -> ExactRun | None:
     """The exact run, if it ends in time and no rounding could change its course."""
+    visits = len(samples) * (learner.passes or 1)  # a candidate need not stop at a clean pass
+    entries = visits * len(samples[0][0])
+    if len(samples) > 2 and (visits > MOST_VISITS or entries > MOST_ENTRIES):
+        return None
     try:
         run = exact_run(learner, samples, work_limit)
     except Unfair:
@@ -46,7 +52,7 @@ def fair_run(learner: Learner, samples: Samples, work_limit: int = LARGE) -> Run
     return run if run.ended else None
 
 
-def same_weights(samples: Samples, run: Run, result: tuple[Any, ...]) -> bool:
+def same_weights(samples: Samples, run: ExactRun, result: tuple[Any, ...]) -> bool:
     return run.ends_at(result)
 
 
@@ -57,7 +63,7 @@ class Trial:
         self,
         caller: Caller,
         timeout: float,
-        is_right: Callable[[Samples, Run, tuple[Any, ...]], bool] = same_weights,
+        is_right: Callable[[Samples, ExactRun, tuple[Any, ...]], bool] = same_weights,
         progress: Callable[[str], None] = lambda _: None,
     ) -> None:
         self.caller, self.timeout, self.is_right = caller, timeout, is_right
@@ -77,8 +83,10 @@ class Trial:
         """How long to wait where a hang is likely, judging by the candidate's pace so far."""
         return min(self.timeout, max(least, 3 * self.slowest))
 
-    def failure(self, samples: Samples, run: Run, seconds: float | None = None) -> Failure | None:
-        steps = len(samples) + len(run.path)
+    def failure(
+        self, samples: Samples, run: ExactRun, seconds: float | None = None
+    ) -> Failure | None:
+        steps = len(samples) * (run.learner.passes or 1) + len(run.path)
         outcome = self.call(samples, (seconds or self.timeout) * (1 + steps // STEPS_PER_TIMEOUT))
         if outcome.kind == "result" and self.is_right(samples, run, outcome.result):
             return None
@@ -106,7 +114,7 @@ class Trial:
         learner = first.run.learner
         best, variants, seen = first, smaller(first.samples), set()
         attempts = hangs = work = 0
-        work_limit = 4 * first.run.work + 1_000_000
+        work_limit = 4 * first.run.work + costs.MILLISECOND
         while attempts < SHRINK_ATTEMPTS and hangs < SHRINK_HANGS and work < SHRINK_WORK:
             if (samples := next(variants, None)) is None:
                 break

@@ -5,20 +5,24 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from ..algorithm import loop
-from ..arithmetic import dot
-from ..budget import scoring_cost
-from ..hypotheses import Hyp, Rule, adjust, weigh
-from ..inputs import load, zeros
-from ..options import passes, visiting
-from ..passive_aggressive import Aggressive, PassiveAggressive
+from .. import costs
+from ..algorithm import recurse
+from ..arithmetic.number_types import EXACT_INTS, Num
+from ..arithmetic.ties import agrees
+from ..arithmetic.vectors import dot
+from ..hypotheses import Hyp
+from ..online import in_passes
+from ..runs.method import Method
+from ..runs.orders import Walk
+from ..runs.reading import read_samples
+from ..runs.steps import finish
 from ..samples import Aug, Sample
 
 Samples = list[tuple[list[float], bool]]
 Weights = tuple[float, ...]
 
 TOLERANCE = 1e-9  # for any rule but the perceptron's, as a share of the run's largest weight
-WATCHING = 3000  # the work that the watch on rounding adds to each step
+FINEST_RATE = 2**16  # the largest denominator of a rate whose sums floats are held to exactly
 PRECISION = 2**256  # denominators past this are rounded to it, or long PA runs would not end
 
 
@@ -27,25 +31,21 @@ class Unfair(Exception):
 
 
 @dataclass(frozen=True)
-class Learner:
-    """A rule with its conventions. Models of faults use the last fields, and two more tie rules."""
+class Learner(Method):
+    """A method, and how closely a candidate must follow it. Models of faults use the rest."""
 
-    rule: Rule
-    online: bool = False
-    order: str = "restart"
-    ties: str = "false"
-    bias: bool = True
-    seed: int | None = None
     tolerance: float | None = None
     exact_in_floats: bool = False
-    scoring: Callable[[Hyp, Aug], Any] = weigh
+    scoring: Callable[[Hyp, Aug], Num] | None = None
+    verdict: Callable[[Num, bool, str], bool] | None = None
     relabel: Callable[[Samples], Samples] = list
     bias_last: bool = False
 
     @property
     def in_floats(self) -> bool:
         """Whether floats can hold its weights exactly, as they do the perceptron's sums."""
-        return self.rule is adjust or self.exact_in_floats
+        step: Any = self.traits.fixed_step
+        return self.exact_in_floats or bool(step and FINEST_RATE % Fraction(step).denominator == 0)
 
     @property
     def allowed_error(self) -> float:
@@ -53,18 +53,9 @@ class Learner:
             return self.tolerance
         return 0 if self.in_floats else TOLERANCE
 
-    def passes(self, score: Any, y: bool) -> bool:
-        if self.ties == "true":
-            return bool(score >= 0) == y
-        if self.ties == "pass":
-            return score == 0 or bool(score > 0) == y
-        if self.ties == "0/1":  # y·score > 0, with 0 for a False y
-            return y and bool(score > 0)
-        return passes(score, y, self.ties)
-
 
 @dataclass(frozen=True)
-class Run:
+class ExactRun:
     """The weights at the start and after each update. A run that is not `ended` was cut."""
 
     learner: Learner
@@ -104,45 +95,43 @@ class Spent(Exception):
     """The run has used up its work."""
 
 
-def exact_run(learner: Learner, samples: Samples, work_limit: int) -> Run:
+def exact_run(learner: Learner, samples: Samples, work_limit: int) -> ExactRun:
     """Run the reference's own loop in exact numbers, watching every branch. May raise Unfair."""
     in_floats = learner.in_floats
     grain = max(x.as_integer_ratio()[1] for xs, _ in samples for x in (1.0, *xs))
-    number = int if in_floats and grain == 1 else Fraction
-    ss = load([(map(number, xs), y) for xs, y in learner.relabel(samples)], learner.bias)
-    h = zeros(ss)
+    step: Any = learner.traits.fixed_step or 1
+    number = int if in_floats and grain == 1 and type(step) is int else Fraction
+    ss = read_samples([(map(number, xs), y) for xs, y in learner.relabel(samples)], learner.bias)
+    h, traits = learner.first_hypothesis(ss), learner.traits
+    exact_below = EXACT_INTS / grain**2 / Fraction(step).denominator if in_floats else 0
     path = [tuple(map(float, h.ws))]
     travelled = [0.0] * len(h.ws)  # bounds every partial sum, however a candidate groups it
     slack = max(TOLERANCE, 10 * learner.allowed_error)
-    work, cost = 0, WATCHING + scoring_cost(h.ws)
+    work, cost = 0, costs.WATCHING_ROUNDING + costs.scoring(h.ws)
 
-    def clear_of(threshold: int, h: Hyp, s: Sample) -> Any:
+    def clear_of(threshold: int, h: Hyp, s: Sample) -> Num:
         """The score, provided that no rounding can put it on the other side of the threshold."""
         nonlocal work
         if (work := work + cost) > work_limit:
             raise Spent
-        score = learner.scoring(h, s.a)
-        size = dot(travelled, [abs(float(x)) for x in s.a.xs])
-        is_exact = in_floats and size * grain**2 < 2**53
-        if not is_exact and abs(float(score) - threshold) < slack * size:
+        score = learner.scoring(h, s.a) if learner.scoring else dot(h.ws, s.a.xs)
+        size = sum(t * abs(float(x)) for t, x in zip(travelled, s.a.xs))
+        if size >= exact_below and abs(float(score) - threshold) < slack * size:
             raise Unfair
         return score
 
     def test(h: Hyp, s: Sample) -> bool:
-        if not (learner.online and isinstance(learner.rule, Aggressive)):
-            return learner.passes(clear_of(0, h, s), s.y)
-        # A PA step shrinks to 0 with the loss, so there the branch at a margin of 1 is harmless.
-        if not isinstance(learner.rule, PassiveAggressive):
-            clear_of(1 if s.y else -1, h, s)
-        return False
+        return (learner.verdict or agrees)(clear_of(0, h, s), s.y, learner.ties)
 
     def update(h: Hyp, s: Sample) -> Hyp:
         nonlocal work
         if (work := work + 2 * cost) > work_limit:
             raise Spent
-        new = learner.rule(h, s)
-        if not isinstance(new, Hyp) or len(new.ws) != len(h.ws):
-            raise TypeError("adjust must return a Hyp of the same width")
+        # A PA step shrinks to 0 with the loss, so there the branch at a margin of 1 is harmless.
+        if traits.due_on_loss and not (traits.has_step or hasattr(learner.rule, "smooth")):
+            clear_of(1 if s.y else -1, h, s)
+        if (new := learner.check_update(h, learner.rule(h, s))) is h and learner.passes:
+            return h
         if not in_floats:
             new = Hyp(map(shortened, new.ws))
         floats = tuple(map(float, new.ws))
@@ -152,21 +141,19 @@ def exact_run(learner: Learner, samples: Samples, work_limit: int) -> Run:
         path.append(floats)
         return new
 
-    def onward(last: int) -> Any:
-        return iter(range(last + 1, len(ss)))
-
-    order = onward if learner.online else visiting(learner.order, len(ss), learner.seed)
     ended = True
     try:
-        for _ in loop(h, ss, test, update, order):
-            pass
+        if learner.passes:
+            finish(in_passes(h, ss, learner, test, update))
+        else:
+            finish(recurse(h, Walk(ss, learner), test, update).steps())
     except Spent:
         ended = False
     except OverflowError:
         raise Unfair from None
     if learner.bias_last:
         path = [(*ws[1:], ws[0]) for ws in path]
-    return Run(learner, path, ended, work)
+    return ExactRun(learner, path, ended, work)
 
 
 def shortened(w: Any) -> Fraction:

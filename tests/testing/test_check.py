@@ -10,7 +10,20 @@ from fractions import Fraction
 
 import pytest
 
-from perceptron_fp import Hyp, NotSeparable, adjust, aggressive, fit, learn, lift, pa, pa1, pa2, pla
+from perceptron_fp import (
+    Hyp,
+    NotSeparable,
+    adjust,
+    aggressive,
+    at_rate,
+    fit,
+    learn,
+    lift,
+    pa,
+    pa1,
+    pa2,
+    pla,
+)
 from perceptron_fp.testing import Mismatch, check, check_classifier
 
 from ..common import F, T, every_rule
@@ -288,7 +301,7 @@ def test_it_repeats_pickles_and_leaves_no_files(tmp_path, monkeypatch):
     [
         {"ties": "pass"},
         {"order": "random"},
-        {"order": "cyclic", "online": True},
+        {"passes": 0},
         {"tolerance": -1},
         {"timeout": 0},
         {"inseparable": True},
@@ -311,3 +324,17 @@ def test_check_classifier_catches():
     caught(lambda samples: lift(Hyp(capped(samples))), checker=check_classifier)
     assert "not a classifier" in caught(fit, checker=check_classifier).actual
     assert "no label" in caught(lambda samples: lambda xs: 0.5, checker=check_classifier).actual
+
+
+def homework(passes, rate=0.1, resets=False):
+    options = {"fails": textbook, "size": lambda loss, xs: rate, "cyclic": True}
+    return perceptron(cap=1 if resets else passes, **options)
+
+
+@pytest.mark.parametrize("passes", [10, 1000])
+def test_a_homework_must_make_exactly_its_passes(passes):
+    options = {"passes": passes, "ties": "mistake"}
+    check(homework(passes), at_rate(0.1), **options)
+    wrong = homework(passes - 1), homework(passes + 1), homework(passes, resets=True)
+    for candidate in *wrong, homework(passes, rate=0.11):
+        caught(candidate, at_rate(0.1), **options)

@@ -1,15 +1,13 @@
-"""What stands in for Haskell's `(Num a, Ord a)`: int, float, Fraction and Decimal.
+"""The number types: int, float, Fraction and Decimal.
 
 Python lets these types mix, and rounds in silence when they do. Here an int joins any type,
 a Fraction makes everything exact, and nothing exact is rounded on the way.
 """
 
-import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from math import isfinite
-from operator import mul
+from sys import float_info
 from typing import Any, Protocol
 
 
@@ -20,17 +18,21 @@ class Num(Protocol):
     def __sub__(self, other: Any, /) -> Any: ...
     def __mul__(self, other: Any, /) -> Any: ...
     def __truediv__(self, other: Any, /) -> Any: ...
+    def __radd__(self, other: Any, /) -> Any: ...
+    def __rsub__(self, other: Any, /) -> Any: ...
+    def __rmul__(self, other: Any, /) -> Any: ...
     def __neg__(self) -> Any: ...
-    def __lt__(self, other: Any, /) -> Any: ...
-    def __le__(self, other: Any, /) -> Any: ...
-    def __gt__(self, other: Any, /) -> Any: ...
-    def __ge__(self, other: Any, /) -> Any: ...
+    def __lt__(self, other: Any, /) -> bool: ...
+    def __le__(self, other: Any, /) -> bool: ...
+    def __gt__(self, other: Any, /) -> bool: ...
+    def __ge__(self, other: Any, /) -> bool: ...
     def __float__(self) -> float: ...
 
 
 # Numbers of one type, which is known only at run time.
 Vector = tuple[Any, ...]
 
+EXACT_INTS = 2**float_info.mant_dig  # a float holds every int up to this
 USE_EXACT = "rescale the features, or compute in Fractions with exact(samples)"
 
 
@@ -48,39 +50,6 @@ def underflow() -> OutOfRange:
 
 def other_width(given: int, expected: int) -> ValueError:
     return ValueError(f"the width is {given}, but the hypothesis has width {expected}")
-
-
-def left_fold(terms: Iterable[Any]) -> Any:
-    total = 0
-    for term in terms:
-        total += term
-    return total
-
-
-# GHC's `sum` is a left fold. So is Python's, and a fast one, until 3.12 makes it compensate.
-add_up: Callable[[Iterable[Any]], Any] = sum if sys.version_info < (3, 12) else left_fold
-
-
-def dot(ws: Sequence[Any], xs: Sequence[Any], what: str = "the score") -> Any:
-    """The sum of the products, from the left."""
-    try:
-        total = add_up(map(mul, ws, xs))
-    except OverflowError:
-        raise overflow(what) from None
-    if type(total) is float and not isfinite(total):
-        raise overflow(what)
-    return total
-
-
-def finite(results: Iterable[Any], what: str) -> Vector:
-    """Results of one type, provided that none of them overflowed."""
-    try:
-        xs = tuple(results)
-    except OverflowError:
-        raise overflow(what) from None
-    if type(xs[0]) is float and not (isfinite(sum(xs)) or all(map(isfinite, xs))):
-        raise overflow(what)
-    return xs
 
 
 def common_type(types: Iterable[type]) -> type:
@@ -104,22 +73,25 @@ def convert(values: Vector, kind: type) -> Vector:
     return converted
 
 
-def too_long_for_float(x: Any) -> bool:
+def too_long_for_float(x: object) -> bool:
     """Whether this is an int that a float would round."""
-    return type(x) is int and (x.bit_length() > 1023 or float(x) != x)
+    return type(x) is int and (x.bit_length() >= float_info.max_exp or float(x) != x)
 
 
-def constant(c: Any, like: Any) -> Any:
+def in_type_of(like: Num, c: Num) -> Any:
     """A parameter in the type of the data, so that it never changes that type."""
     if type(like) is Decimal and type(c) is Fraction:
         return Decimal(c.numerator) / c.denominator
-    return type(like)(c)
+    if type(like) is Decimal and type(c) is float:
+        return Decimal.from_float(c)  # which a context that traps FloatOperation allows
+    kind: type = type(like)
+    return kind(c)
 
 
 def for_scoring(ws: Vector, xs: Vector) -> tuple[Vector, Vector]:
     """Weights and an input of equal width, exact if their types would clash or round."""
     if not ws:  # the original's `repeat 0`
-        return (type(xs[0])(0),) * len(xs), xs
+        return tuple([type(x)(0) for x in xs]), xs
     if len(ws) != len(xs):
         raise other_width(len(xs) - 1, len(ws) - 1)
     kinds = {type(ws[0]), type(xs[0])}

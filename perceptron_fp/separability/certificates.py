@@ -10,9 +10,12 @@ from fractions import Fraction
 from math import gcd, lcm
 from typing import Any, NamedTuple, TypeVar
 
-from .hypotheses import Hyp
-from .inputs import Pairs, exact
-from .options import check_bias
+from .. import costs
+from ..arithmetic.ties import agrees
+from ..arithmetic.values import check_bias
+from ..hypotheses import Hyp
+from ..runs.reading import Pairs, exact
+from ..runs.steps import finish
 from .simplex import Column, solve, times
 
 T = TypeVar("T")
@@ -34,7 +37,7 @@ class NotSeparable(ValueError):
         return type(self), (str(self), self.proof), self.__dict__
 
 
-class Point(NamedTuple):
+class Constraint(NamedTuple):
     """A sample in ints: y·aug(x) is entries/scale. A `strict` one may not score 0."""
 
     entries: Column
@@ -43,13 +46,21 @@ class Point(NamedTuple):
     strict: bool
 
 
-def point(entries: Iterable[tuple[int, Any]], y: bool, bias: bool, ties: str) -> Point:
+def is_strict(y: bool, bias: bool, ties: str) -> bool:
+    """A bias can always move a boundary off the samples that the tie rule lets lie on it."""
+    return bias or not agrees(0, y, ties)
+
+
+def constraint(entries: Iterable[tuple[int, Any]], y: bool, bias: bool, ties: str) -> Constraint:
     ratios = {j: x.as_integer_ratio() for j, x in entries if x}
     scale = lcm(*(d for _, d in ratios.values()))
     sign = 1 if y else -1
-    # A bias can always move a boundary off the False samples that lie on it.
-    strict = y or bias or ties == "mistake"
-    return Point({j: sign * n * (scale // d) for j, (n, d) in ratios.items()}, scale, y, strict)
+    return Constraint(
+        {j: sign * n * (scale // d) for j, (n, d) in ratios.items()},
+        scale,
+        y,
+        is_strict(y, bias, ties),
+    )
 
 
 def separate(samples: Pairs, *, bias: bool = True) -> Hyp:
@@ -63,24 +74,14 @@ def separate(samples: Pairs, *, bias: bool = True) -> Hyp:
     return finish(search(rows, len(pairs[0][0]) + 1, bias, "mistake")) if pairs else Hyp(())
 
 
-def finish(steps: Search[T]) -> T:
-    """Run a search to its end."""
-    while True:
-        try:
-            next(steps)
-        except StopIteration as end:
-            result: T = end.value
-            return result
-
-
 def search(
     rows: Iterable[tuple[Iterable[tuple[int, Any]], bool]], width: int, bias: bool, ties: str
 ) -> Search[Hyp]:
     """`separate` in small steps, for augmented rows given as (position, value) entries."""
     points = []
     for entries, y in rows:
-        points.append(point(entries, y, bias, ties))
-        yield 3000 + 1500 * len(points[-1].entries)
+        points.append(constraint(entries, y, bias, ties))
+        yield costs.EXACT_ROW + costs.EXACT_ENTRY * len(points[-1].entries)
     wide = len({j for p in points for j in p.entries}) > 2 * len(points)
     found = yield from (solve_wide if wide else solve_balanced)(points, width)
     if isinstance(found, dict):
@@ -91,7 +92,7 @@ def search(
     raise RuntimeError("the exact solver's answer failed its check; this is a bug")
 
 
-def solve_balanced(points: Sequence[Point], width: int) -> Search[Proof | list[int]]:
+def solve_balanced(points: Sequence[Constraint], width: int) -> Search[Proof | list[int]]:
     """A proof, or weights up to a positive factor. Row 0 of the program rules out c = 0."""
     # Features of like size save about half of the pivots.
     sizes: dict[int, int] = {}
@@ -114,9 +115,9 @@ def solve_balanced(points: Sequence[Point], width: int) -> Search[Proof | list[i
     return [-found[row_of[j]] << (top - sizes[j]) if j in sizes else 0 for j in range(width)]
 
 
-def solve_wide(points: Sequence[Point], width: int) -> Search[Proof | list[int]]:
+def solve_wide(points: Sequence[Constraint], width: int) -> Search[Proof | list[int]]:
     """With far more features than samples, look for weights among the sums of samples."""
-    yield 150 * len(points) * sum(len(p.entries) for p in points)
+    yield costs.SMALL_PRODUCT * len(points) * sum(len(p.entries) for p in points)
     gram = []
     for p in points:
         products = (sum(v * p.entries.get(j, 0) for j, v in q.entries.items()) for q in points)
@@ -131,7 +132,7 @@ def solve_wide(points: Sequence[Point], width: int) -> Search[Proof | list[int]]
     return ws
 
 
-def separator(ws: Sequence[int], points: Sequence[Point]) -> Hyp | None:
+def separator(ws: Sequence[int], points: Sequence[Constraint]) -> Hyp | None:
     """The weights, scaled so that the closest strict point scores 1; None if any point fails."""
     scores = [(times(ws, p.entries), p) for p in points]
     if any(score < 0 or (score == 0 and p.strict) for score, p in scores):
@@ -143,7 +144,7 @@ def separator(ws: Sequence[int], points: Sequence[Point]) -> Hyp | None:
     return Hyp([Fraction(w * (scale or 1), closest) for w in ws])
 
 
-def proves(proof: Proof, points: Sequence[Point] | Mapping[int, Point]) -> bool:
+def proves(proof: Proof, points: Sequence[Constraint] | Mapping[int, Constraint]) -> bool:
     """Whether Σ cᵢ·zᵢ = 0, with every c positive and some strict point among them."""
     shares = {i: c / points[i].scale for i, c in proof.items()}
     common = lcm(*(share.denominator for share in shares.values()))

@@ -1,23 +1,28 @@
 """Users' numbers, rows and labels become plain Python values, or a clear error."""
 
 import numbers
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Collection, Iterable, Mapping, Set
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from math import isfinite
+from math import inf, isfinite
 from operator import countOf
 from reprlib import repr as brief
-from typing import Any
+from typing import Any, TypeVar
 
-from .arithmetic import Vector, common_type, convert
+from .number_types import Num, Vector, common_type, convert
+
+T = TypeVar("T")
+
+SMALLEST_PARAMETER = 1e-308  # below it, 1/(2c) overflows a float
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> Any:
     """A numpy or pandas value as Python values, whose ints cannot wrap."""
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def number(value: Any, name: str) -> Any:
+def number(value: object, name: str) -> Any:
     """A finite int, float, Fraction or Decimal."""
     if type(value) in (int, Fraction) or (type(value) is float and isfinite(value)):
         return value
@@ -38,7 +43,7 @@ def number(value: Any, name: str) -> Any:
     return float(value)
 
 
-def positive(value: Any, name: str) -> Any:
+def positive(value: object, name: str) -> Any:
     """A finite number above 0."""
     checked = number(value, name)
     if checked <= 0:
@@ -46,7 +51,32 @@ def positive(value: Any, name: str) -> Any:
     return checked
 
 
-def whole(value: Any, name: str, least: int = 0) -> int:
+def parameter(value: object, name: str) -> Num:
+    """A positive number that works with data of every type, floats included."""
+    checked: Num = positive(value, name)
+    with suppress(OverflowError):
+        if SMALLEST_PARAMETER <= float(checked) < inf:
+            return checked
+    raise ValueError(f"{name} must be positive and finite as a float, from {SMALLEST_PARAMETER} up")
+
+
+def one_of(name: str, value: T, allowed: Collection[T]) -> T:
+    for option in allowed:
+        if option == plain(value):
+            return option
+    raise ValueError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
+
+
+def check_bias(bias: bool) -> bool:
+    return one_of("bias", bias, (True, False))
+
+
+def check_type(value: object, kind: type, advice: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"expected {kind.__name__}, not {type(value).__name__}; {advice}")
+
+
+def whole(value: object, name: str, least: int = 0) -> int:
     """An int of at least `least`."""
     value = plain(value)
     if type(value) is not int:
@@ -56,7 +86,7 @@ def whole(value: Any, name: str, least: int = 0) -> int:
     return value
 
 
-def row(values: Any) -> Vector:
+def row(values: object) -> Vector:
     """A copy of an ordered, one-dimensional collection."""
     if type(values) is tuple or type(values) is list:
         return tuple(values)
@@ -71,21 +101,37 @@ def row(values: Any) -> Vector:
     return tuple(values)
 
 
-def vector(values: Any, name: str = "feature", first: int = 0) -> Vector:
+def vector(values: object, name: str = "feature", first: int = 0) -> Vector:
     """A row of finite numbers of one type. Errors count its entries from `first`."""
     xs = values if type(values) is tuple else row(values)
     # The usual rows pass at the speed of C.
-    if countOf(map(type, xs), float) == len(xs) and isfinite(sum(xs)):
-        return xs
-    kinds = set(map(type, xs))
-    if kinds == {int} or kinds == {Fraction}:
+    kind = type(xs[0]) if xs else int
+    if countOf(map(type, xs), kind) == len(xs) and (
+        isfinite(sum(xs)) if kind is float else kind is int or kind is Fraction
+    ):
         return xs
     xs = tuple([number(x, f"{name} {i}") for i, x in enumerate(xs, first)])
     return convert(xs, common_type(map(type, xs)))
 
 
-def label(value: Any) -> bool:
+def prepend(constant: int, features: Iterable[Num]) -> Vector:
+    """The constant and then the features. Before floats it is a float, which saves converting."""
+    xs = row(features)
+    first = float(constant) if xs and type(xs[0]) is float else constant
+    return (first,) + xs  # noqa: RUF005  # one copy, not two
+
+
+def augmented(values: Iterable[Num]) -> Vector:
+    """A checked row that starts with its constant."""
+    if not (xs := vector(values, "feature", -1)):
+        raise ValueError("an Aug starts with its constant; make one with aug(xs)")
+    return xs
+
+
+def label(value: object) -> bool:
     """True for True and 1; False for False, 0 and -1."""
+    if type(value) is bool:
+        return value
     value = plain(value)
     if isinstance(value, int | numbers.Real | Decimal) and value in (1, 0, -1):
         return bool(value == 1)

@@ -10,6 +10,8 @@ from fractions import Fraction
 from math import isqrt
 from operator import mul
 
+from .. import costs
+
 Column = dict[int, int]  # the non-zero entries, by row
 
 SHORTLIST = 40  # columns to try again before all of them are priced anew
@@ -28,7 +30,7 @@ def solve(
     yields its rough cost in nanoseconds, so that a caller can ration it.
     """
     entries = sum(map(len, columns))
-    yield 100 * (height**2 + entries)
+    yield costs.SMALL_PRODUCT * (height**2 + entries)
     inverse = [[int(i == j) for j in range(height)] for i in range(height)]
     prices, det = [1] * height, 1  # prices[0]/det is what is left of the artificial columns
     basis: dict[int, int] = {}
@@ -41,10 +43,9 @@ def solve(
 
     shortlist: list[int] = []
     while prices[0] > 0:
-        words = det.bit_length() // 30
-        yield height * (height + SHORTLIST // 2) * (200 + 25 * words + 4 * words**2)
+        yield height * (height + SHORTLIST // 2) * costs.long_product(det.bit_length())
         if not (shortlist := improving(shortlist)):
-            yield entries * (80 + 7 * words)
+            yield entries * costs.SMALL_PRODUCT * (1 + det.bit_length() // 400)
             if not (shortlist := improving(range(len(columns)))):
                 return prices
         entering = shortlist.pop(0)

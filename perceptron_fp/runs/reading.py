@@ -1,14 +1,13 @@
-"""The one door: users' (features, label) pairs become Samples."""
+"""Users' (features, label) pairs become Samples, or an error that names the sample."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from fractions import Fraction
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
-from .arithmetic import Num, Vector, common_type, convert
-from .hypotheses import Hyp
-from .samples import Aug, Sample, aug
-from .values import label, number, row
+from ..arithmetic.number_types import Num, common_type, convert
+from ..arithmetic.values import label, number, row
+from ..samples import Aug, Sample, aug
 
 Pairs = Iterable[tuple[Iterable[Num], object]]
 X = TypeVar("X")
@@ -29,7 +28,7 @@ def labelled(pairs: Iterable[Any], read: Callable[[Any], X]) -> Iterator[tuple[X
                 x, given = pair
             except (TypeError, ValueError):
                 raise TypeError(f"expected a (features, label) pair, not {brief(pair)}") from None
-            x, y = read(x), given if type(given) is bool else label(given)
+            x, y = read(x), label(given)
             if not y:
                 if spelling is None:
                     spelling = int(given)
@@ -40,7 +39,7 @@ def labelled(pairs: Iterable[Any], read: Callable[[Any], X]) -> Iterator[tuple[X
         yield x, y
 
 
-def stream(pairs: Pairs, bias: bool) -> Iterator[Sample]:
+def stream_samples(pairs: Pairs, bias: bool) -> Iterator[Sample]:
     """Samples one at a time, all of one width."""
     width = 0
     for index, (a, y) in enumerate(labelled(pairs, aug if bias else without_bias)):
@@ -64,9 +63,9 @@ def check_widths(rows: Sequence[Sized]) -> None:
             raise blame(index, ragged(len(xs), len(rows[0])))
 
 
-def load(pairs: Pairs, bias: bool) -> tuple[Sample, ...]:
+def read_samples(pairs: Pairs, bias: bool) -> tuple[Sample, ...]:
     """All the samples, in one number type like the original's `[([a], Bool)]`."""
-    ss = list(stream(pairs, bias))
+    ss = list(stream_samples(pairs, bias))
     kinds = [type(s.a.xs[0]) for s in ss]
     kind = Fraction if Fraction in kinds else next((k for k in kinds if k is not int), int)
     for index, s in enumerate(ss):
@@ -76,15 +75,6 @@ def load(pairs: Pairs, bias: bool) -> tuple[Sample, ...]:
             except (TypeError, ValueError) as error:
                 raise blame(index, error) from None
     return tuple(ss)
-
-
-def as_pair(s: Sample) -> tuple[Vector, bool]:
-    return s.a.xs[1:], s.y
-
-
-def zeros(ss: Sequence[Sample]) -> Hyp:
-    """The first hypothesis, in the width and number type of the samples."""
-    return Hyp([type(x)(0) for x in ss[0].a.xs] if ss else ())
 
 
 def exact(samples: Pairs) -> list[tuple[tuple[Fraction, ...], bool]]:

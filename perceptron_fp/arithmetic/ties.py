@@ -1,0 +1,16 @@
+"""The tie rule: what a score of exactly 0 means."""
+
+from .number_types import Num
+from .values import one_of
+
+# For each rule, the label that a score of 0 agrees with. Under "mistake" there is none.
+TIES = {"false": False, "true": True, "mistake": None}
+
+
+def check_ties(ties: str) -> str:
+    return one_of("ties", ties, TIES)
+
+
+def agrees(score: Num, y: bool, ties: str) -> bool:
+    """Whether a score agrees with a label. A classifier answers True if it agrees with True."""
+    return (score > 0 if score else TIES[ties]) == y

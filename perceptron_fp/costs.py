@@ -1,0 +1,40 @@
+"""Estimates of work, in nanoseconds, by which a run and its search for a proof share their time.
+
+Work is counted and never read from a clock, so that the same call always has the same outcome.
+"""
+
+from fractions import Fraction
+
+from .arithmetic import Vector
+
+MILLISECOND = 1_000_000
+SECOND = 1000 * MILLISECOND
+
+# The loop in Python.
+TEST, FLOAT_TERM, FRACTION_TERM = 600, 45, 2500
+TESTS_IN_AN_UPDATE = 2
+KERNEL_VALUE = 3000
+WATCHING_ROUNDING = 3000  # what the oracle adds to each step
+
+# The compiled loop. The rest of a test is worth some entries more.
+COMPILED_ENTRIES_A_NANOSECOND, COMPILED_TEST_ENTRIES = 4, 16
+
+# The searches.
+EXACT_ROW, EXACT_ENTRY = 3000, 1500  # turning a sample into ints
+SMALL_PRODUCT = 100  # one term of a sum in Python
+HIGHS_ENTRY, HIGHS_PIVOT, HIGHS_PIVOT_ENTRY = 150, 20_000, 3  # building the program; one pivot
+FLINT_PRODUCT = 30
+
+
+def long_product(bits: int) -> int:
+    """A product and a division of ints with this many bits."""
+    digits = bits // 30  # CPython's own
+    return 200 + 25 * digits + 4 * digits**2
+
+
+def scoring(ws: Vector) -> int:
+    """One test. Exact PA weights grow, and so bring the verdict forward."""
+    if ws and type(ws[0]) is Fraction:
+        bits: int = max(w.denominator for w in ws).bit_length()
+        return TEST + len(ws) * (FRACTION_TERM + bits + bits**2 // 1000)
+    return TEST + len(ws) * FLOAT_TERM

@@ -1,0 +1,89 @@
+"""The kernel form's `test` and `adjust`, for the linear form's `go` and its online passes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..arithmetic.number_types import Num, Vector, next_weight_type
+from ..arithmetic.ties import agrees
+from ..arithmetic.vectors import finite
+from ..runs.method import Method
+from ..runs.reading import blame
+from .hypotheses import KernelHyp, combine
+from .kernels import Kernel, squared_norm, value
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """An input as a key: quick to hash, whatever it holds."""
+
+    x: object
+
+
+class Dual(NamedTuple):
+    """A hypothesis during a run: a weight for each input of the support."""
+
+    support: tuple[Held, ...]
+    ws: Vector
+
+
+class KernelSample(dict[Held, Num]):
+    """A sample, and its kernel values by input. Each is computed once, when first needed."""
+
+    def __init__(self, kernel: Kernel, bias: bool, position: int, x: object, y: bool) -> None:
+        self.kernel, self.bias, self.position = kernel, bias, position
+        self.input, self.y = Held(x), y
+        self.norm = self[self.input]
+
+    def __missing__(self, other: Held) -> Num:
+        try:
+            if other is self.input:
+                self[other] = squared_norm(self.kernel, other.x, self.bias)
+            else:
+                self[other] = value(self.kernel, other.x, self.input.x) + self.bias
+        except (TypeError, ValueError) as error:
+            raise blame(self.position, error) from None
+        return self[other]
+
+    def score(self, h: Dual) -> Num:
+        return combine(h.ws, tuple(map(self.__getitem__, h.support)))
+
+
+class DualForm:
+    """A kernel with a method and a start, all checked."""
+
+    def __init__(self, kernel: Kernel, method: Method, start: KernelHyp | None) -> None:
+        self.kernel, self.method, self.rule = kernel, method, method.traits
+        if not self.rule.has_step:
+            raise TypeError(
+                "this adjust has no kernel form; use adjust, at_rate(rate), pa, pa1(c) or pa2(c)"
+            )
+        h = KernelHyp(kernel, (), method.bias) if start is None else start
+        if not isinstance(h, KernelHyp):
+            raise TypeError(f"start must be a KernelHyp, not a {type(h).__name__}")
+        if (h.kernel, h.bias) != (kernel, method.bias):
+            raise ValueError(f"start was learned with kernel={h.kernel!r} and bias={h.bias}")
+        self.start = Dual(tuple(Held(x) for x, _ in h.support), tuple(w for _, w in h.support))
+
+    def sample(self, position: int, pair: tuple[object, bool]) -> KernelSample:
+        return KernelSample(self.kernel, self.method.bias, position, *pair)
+
+    def test(self, h: Dual, s: KernelSample) -> bool:
+        return agrees(s.score(h), s.y, self.method.ties)
+
+    def adjust(self, h: Dual, s: KernelSample) -> Dual:
+        if not (step := self.rule.step(s.score(h), s.norm, s.y)):
+            return h
+        weights = dict(zip(same_type(h, s).support, h.ws))
+        weights[s.input] = finite([weights.get(s.input, 0) + step], "a weight")[0]
+        return Dual(tuple(weights), tuple(weights.values()))
+
+    def finished(self, h: Dual) -> KernelHyp:
+        support = tuple((held.x, w) for held, w in zip(h.support, h.ws))
+        return KernelHyp(self.kernel, support, self.method.bias)
+
+
+def same_type(h: Dual, s: KernelSample) -> Dual:
+    """The hypothesis, unless its rounded weights would pass for exact after this sample."""
+    if h.ws:
+        next_weight_type(type(h.ws[-1]), type(s.norm))
+    return h

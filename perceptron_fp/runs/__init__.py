@@ -1,0 +1,1 @@
+"""What surrounds `go`: reading samples, a run's conventions, its order, and making its calls."""
