@@ -1,4 +1,4 @@
-"""The options of both subcommands."""
+"""The options of every subcommand."""
 
 import re
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
@@ -21,7 +21,8 @@ FIT_EXAMPLES = """examples:
   perceptron-fp fit iris.csv --label species --positive setosa
   perceptron-fp fit data.csv --rule pa1 -C 0.5 --online --exact
 """
-CHECK_EXAMPLES = """  perceptron-fp check -- ./my-perceptron
+CHECK_EXAMPLES = """  perceptron-fp audit -- ./my-perceptron
+  perceptron-fp check -- ./my-perceptron
   perceptron-fp check --order cyclic --ties mistake -- java Perceptron
 """
 STATUS = """
@@ -68,7 +69,6 @@ def add_fit(command: ArgumentParser) -> None:
 def add_check(command: ArgumentParser) -> None:
     add = command.add_argument
     add_shared(command)
-    add("--timeout", type=float, default=5.0, metavar="SECONDS", help="for one case (default: 5)")
     share = "as a share of the largest weight (default: 0 for the perceptron, 1e-9 for PA)"
     add("--tolerance", type=float, metavar="NUMBER", help=share)
     add(
@@ -77,6 +77,17 @@ def add_check(command: ArgumentParser) -> None:
         default="no-answer",
         help="what the program must give on inseparable data (default: no-answer)",
     )
+    add_program(command)
+
+
+def add_audit(command: ArgumentParser) -> None:
+    command.add_argument("--json", action="store_true", help="print the result as a JSON object")
+    add_program(command)
+
+
+def add_program(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--timeout", type=float, default=5.0, metavar="SECONDS", help="for one case (default: 5)")
     add("command", nargs="+", metavar="COMMAND", help="the program and its arguments, after --")
 
 
@@ -100,18 +111,24 @@ def parse(argv: Sequence[str]) -> Namespace:
         "The program reads rows from standard input (the features, then 1 or -1, separated by\n"
         "spaces) and prints its weights in full precision, bias first."
     )
-    add_check(
-        commands.add_parser(
-            "check",
-            help="compare a program with the reference",
-            usage="%(prog)s [options] -- COMMAND...",
-            description=protocol,
-            epilog=f"examples:\n{CHECK_EXAMPLES}{STATUS}",
-            **style,
+    for name, add_options, about in (
+        ("audit", add_audit, "say whether a program is a correct perceptron, and which one"),
+        ("check", add_check, "compare a program with the reference, under given conventions"),
+    ):
+        add_options(
+            commands.add_parser(
+                name,
+                help=about,
+                usage="%(prog)s [options] -- COMMAND...",
+                description=f"{about}\n\n{protocol}",
+                epilog=f"examples:\n{CHECK_EXAMPLES}{STATUS}",
+                **style,
+            )
         )
-    )
 
     options = parser.parse_args(with_start_attached(argv))
+    if "rule" not in options:
+        return options
     fail = commands.choices[options.subcommand].error
     if (options.C is None) == (options.rule in ("pa1", "pa2")):
         fail(f"--rule {options.rule} {'needs' if options.C is None else 'takes no'} -C")

@@ -4,13 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from . import laws
+from .auditing.profile import Profile
+from .auditing.verdict import audit
 from .oracle import check, check_classifier
 from .trials import Mismatch
 
 if TYPE_CHECKING:
     from . import strategies
 
-__all__ = ["Mismatch", "check", "check_classifier", "laws", "strategies"]
+__all__ = ["Mismatch", "Profile", "audit", "check", "check_classifier", "laws", "strategies"]
 
 
 def __getattr__(name: str) -> object:

@@ -2,12 +2,8 @@
 
 import ctypes
 import os
-import signal
-import sys
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
-from multiprocessing import Pipe
 from reprlib import repr as brief
 from threading import Thread
 from typing import Any, NamedTuple, Protocol
@@ -21,7 +17,7 @@ class Outcome(NamedTuple):
     """`kind` is "result", or else "raised", "malformed", "wrote" or "hung" with a `problem`."""
 
     kind: str
-    result: tuple[Any, ...] = ()
+    result: tuple[float, ...] = ()
     problem: str = ""
 
 
@@ -36,6 +32,8 @@ class Caller(Protocol):
         """End whatever is running. The next call starts afresh, where that can be done."""
 
 
+Candidate = Callable[[Samples], Any]
+Reader = Callable[[Any, Samples], Outcome]
 Job = Callable[[Samples], Outcome]
 
 
@@ -43,14 +41,16 @@ def copy_of(samples: Samples) -> Samples:
     return [(list(xs), y) for xs, y in samples]
 
 
-def attempt(candidate: Callable[[Samples], Any], read: Callable[[Any, Samples], Outcome]) -> Job:
+def attempt(candidate: Candidate, read: Reader) -> Job:
     """Call the candidate on a fresh copy of the samples, and `read` what it returns."""
+    if not callable(candidate):
+        raise TypeError(f"the candidate must be a function of the samples, not {candidate!r}")
 
     def job(samples: Samples) -> Outcome:
         given = copy_of(samples)
         try:
             returned = candidate(given)
-            if repr(given) != repr(samples):
+            if sorted(map(repr, given)) != sorted(map(repr, samples)):  # it may shuffle them
                 return Outcome("wrote", problem=f"changed its input to {brief(given)}")
             if any(returned is xs for xs, _ in given):
                 return Outcome("wrote", problem="returned one of its input rows, not a copy")
@@ -63,7 +63,7 @@ def attempt(candidate: Callable[[Samples], Any], read: Callable[[Any, Samples], 
     return job
 
 
-def read_weights(returned: Any, _: Samples) -> Outcome:
+def read_weights(returned: object, _: Samples) -> Outcome:
     try:
         ws = row(returned.ws if isinstance(returned, Hyp) else returned)
         return Outcome("result", tuple(float(number(w, f"weight {i}")) for i, w in enumerate(ws)))
@@ -81,7 +81,7 @@ def read_answers(classify: Any, samples: Samples) -> Outcome:
         return Outcome("malformed", problem=f"gave an answer that is no label: {error}")
 
 
-class InProcess:
+class InThread:
     """Calls in a thread. A hung one is interrupted if it runs Python code, and else left behind."""
 
     def __init__(self, job: Job) -> None:
@@ -102,65 +102,3 @@ class InProcess:
             ident, error = ctypes.c_ulong(self.thread.ident), ctypes.py_object(SystemExit)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(ident, error)
             self.thread.join(0.1)
-
-
-class Forked:
-    """Calls in one forked process, which needs nothing pickled and can always be killed."""
-
-    def __init__(self, job: Job) -> None:
-        self.job = job
-        self.pid = 0
-
-    def call(self, samples: Samples, seconds: float) -> Outcome:
-        if not self.pid:
-            self.start()
-        try:
-            self.pipe.send((samples, seconds))
-            if self.pipe.poll(seconds):
-                outcome: Outcome = self.pipe.recv()
-                return outcome
-        except (EOFError, OSError):
-            self.reset()
-            return Outcome("raised", problem="crashed or ended its process")
-        self.reset()
-        return hung(seconds)
-
-    def start(self) -> None:
-        self.pipe, theirs = Pipe()
-        flush()
-        self.pid = os.fork()
-        if self.pid:
-            theirs.close()
-            return
-        try:
-            os.setsid()  # so that its own children are killed with it
-            self.pipe.close()
-            signal.signal(signal.SIGALRM, signal.SIG_DFL)
-            while True:
-                samples, seconds = theirs.recv()
-                signal.alarm(int(seconds) + 5)  # in case the check itself is killed meanwhile
-                outcome = self.job(samples)
-                signal.alarm(0)
-                flush()
-                theirs.send(outcome)
-        finally:
-            os._exit(0)
-
-    def reset(self) -> None:
-        if self.pid:
-            for kill in os.killpg, os.kill:  # it may not lead a group yet
-                with suppress(ProcessLookupError, PermissionError):
-                    kill(self.pid, signal.SIGKILL)
-            os.waitpid(self.pid, 0)
-            self.pipe.close()
-            self.pid = 0
-
-
-def flush() -> None:
-    for stream in sys.stdout, sys.stderr:
-        if stream:
-            stream.flush()
-
-
-def caller_for(job: Job, isolate: bool) -> Caller:
-    return Forked(job) if isolate and hasattr(os, "fork") else InProcess(job)

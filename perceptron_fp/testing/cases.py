@@ -1,17 +1,14 @@
 """The samples that a candidate is tried on, smallest first. Every value is exact as a float."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
+from math import inf
 from operator import mul
 from random import Random
 
 from .. import costs
-from .truth import Learner, Samples
+from .truth import LARGE, SMALL, Learner, Samples
 
 T, F = True, False
-
-# The exact run's allowance for one case, in the budget's estimated nanoseconds.
-SMALL, LARGE = 4 * costs.MILLISECOND, 500 * costs.MILLISECOND
 
 # Each shows a known kind of fault.
 FAULT_EXAMPLES: list[list[tuple[list[int], bool]]] = [
@@ -29,19 +26,28 @@ FAULT_EXAMPLES: list[list[tuple[list[int], bool]]] = [
     [([0, 0], T), ([1, 0], T)],
     [([0, 0], T), ([1, 2], F), ([1, 0], T)],
     [([3], F), ([4], T)],
-    *([([x], T)] for x in (12, 13, 200, 210, 50_000, 60_000)),
 ]
+WRAPPING = 12, 13, 200, 210, 50_000, 60_000  # their squares overflow ints of 8, 16 and 32 bits
 
 
 def in_floats(samples: list[tuple[list[int], bool]]) -> Samples:
     return [(list(map(float, xs)), y) for xs, y in samples]
 
 
-def long_runs(learner: Learner) -> list[Samples]:
-    """Neighbours x and x + 1 take the perceptron about 2x² updates, and PA far more."""
-    one = [] if learner.bias else [1]
-    places = (8, 18, 32, 110) if learner.traits.fixed_step else (4, 6, 8)
-    return [in_floats([([x, *one], F), ([x + 1, *one], T)]) for x in places]
+def neighbours(x: int, bias: bool) -> Samples:
+    """They take the perceptron about 2x² updates, and PA far more."""
+    one = [] if bias else [1]
+    return in_floats([([x, *one], F), ([x + 1, *one], T)])
+
+
+def large_loss(learner: Learner) -> Samples:
+    """PA's last step here is over 10, so a C up to that must limit it.
+
+    A bias keeps every norm above 1, so only a large weight makes a large step. Two close rows
+    build that weight up slowly. A run that starts over after each update repeats them by itself.
+    """
+    copies = 1 if learner.order == "restart" and not learner.passes else 2000
+    return [([0.0, 0.0], F), ([1 / 32, 0.0], T)] * copies + [([1.0, 0.75], F)]
 
 
 def pass_counter(passes: int) -> Samples:
@@ -122,18 +128,13 @@ class RandomCases:
         )
 
 
-@cache
-def probes(bias: bool) -> tuple[Samples, ...]:
-    """Small separable cases on which to compare a candidate with a guess at what it does."""
-    draw = RandomCases(0, bias, noisy=False)
-    return *map(in_floats, FAULT_EXAMPLES), *map(draw.small, range(40))
-
-
 def suite(learner: Learner, mild: bool = False) -> Iterator[tuple[Samples, int]]:
     """Each case with its allowance. `mild` keeps to what any sound learner finds easy."""
     draw = RandomCases(learner.seed or 0, learner.bias, noisy=bool(learner.passes))
     for samples in map(in_floats, FAULT_EXAMPLES):
         yield from [(samples, SMALL)] * (1 + (len(samples) > 1))  # a second call must agree too
+    for x in WRAPPING:
+        yield in_floats([([x], T)]), SMALL
     for index in range(100):
         yield draw.small(index), SMALL
     for width in 5, 6, 7, 8, 9, 12, 17, 33, 65, 130, 260, 1030:
@@ -150,6 +151,8 @@ def suite(learner: Learner, mild: bool = False) -> Iterator[tuple[Samples, int]]
             yield [([2.0**power], T), ([-(2.0**power)], F)], SMALL
             yield draw.scaled(power, fine=False), SMALL
     is_perceptron = learner.traits.fixed_step is not None
+    if learner.traits.limit < inf:
+        yield large_loss(learner), 4 * LARGE
     if learner.passes:
         yield pass_counter(learner.passes), LARGE + learner.passes * costs.MILLISECOND
         for count in (300, 2600, 12_000) if is_perceptron else (300, 2600):
@@ -157,6 +160,7 @@ def suite(learner: Learner, mild: bool = False) -> Iterator[tuple[Samples, int]]
     elif mild:
         yield from ((in_floats([([far], T), ([1], F)]), LARGE) for far in (300, 3000, 30_000))
     else:
-        yield from ((samples, LARGE) for samples in long_runs(learner))
+        places = (8, 18, 32, 110) if is_perceptron else (4, 6, 8)
+        yield from ((neighbours(x, learner.bias), LARGE) for x in places)
         if is_perceptron:
             yield pass_counter(1500), LARGE

@@ -1,190 +1,112 @@
-"""Why a candidate fails. A cause is named only if it predicts what the candidate does."""
+"""Why a candidate fails `check`. An audit says what it is, and this sets that beside the task."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from itertools import product
+from collections.abc import Callable
+from math import inf, isclose
+from typing import Any
 
 from ..hypotheses import adjust
-from ..passive_aggressive import PA1, PA2, pa, pa1, pa2
-from ..rules import Rule
-from .callers import Outcome
-from .cases import SMALL, long_runs, probes
-from .faults import known_faults
-from .trials import Failure, Trial, fair_run
-from .truth import ExactRun, Learner, Samples, Unfair, exact_run
+from .auditing.passive_aggressive import NO_ONE_IN_THE_NORM
+from .auditing.profile import Profile
+from .auditing.subject import Fault, known
+from .auditing.verdict import REFUSES_ONE_CLASS, WRITES, find_options, learner_for, survey
+from .trials import Failure, Trial
+from .truth import Learner, fair_run
 
-WRITES = "Known fault: it writes to the caller's rows, or aliases them."
+Spelling = Callable[[dict[str, Any]], str]  # writes options as the user would
+
 UNSTEADY = (
     "It gives different results for the same samples: it keeps state from one call to the next, "
     "or draws random numbers."
 )
-ENDLESS_PROBES = 3  # each may cost a wait
+RESETS = "the weights are reset at each pass, or it makes only one"
+DEFAULTS = vars(Learner())
 
 
-def conventions(asked: Learner) -> list[Learner]:
-    """The learner that was asked for, then every other convention, the nearest first."""
-    rules: list[Rule] = [asked.rule]
-    if asked.traits.has_step:
-        rules += [adjust, pa]
-    if isinstance(asked.rule, PA1 | PA2):
-        rules += [pa1(asked.rule.c), pa2(asked.rule.c)]
-    modes = [(True, asked.order), (False, asked.order), (False, "restart"), (False, "cyclic")]
-    found = []
-    for rule, (online, order), ties, bias in product(
-        rules, modes, ("false", "mistake", "true"), (True, False)
-    ):
-        if online and Learner(rule).traits.due_on_loss:
-            ties = asked.ties  # such a pass makes no test
-        learner = replace(
-            asked,
-            rule=rule,
-            passes=(asked.passes or 1) if online else None,
-            order=order,
-            ties=ties,
-            bias=bias,
-        )
-        if learner not in found:
-            found.append(learner)
-    return sorted(found, key=lambda learner: len(changes(asked, learner)))
-
-
-def changes(asked: Learner, other: Learner) -> dict[str, object]:
-    names = "rule", "passes", "order", "ties", "bias"
-    return {n: getattr(other, n) for n in names if getattr(other, n) != getattr(asked, n)}
-
-
-def as_arguments(options: dict[str, object]) -> str:
+def as_arguments(options: dict[str, Any]) -> str:
     def argument(name: str, value: object) -> str:
-        if name == "rule":
-            return f"adjust={'adjust' if value is adjust else value}"
-        if (name, value) == ("passes", 1):
-            return "online=True"
+        if value is adjust:
+            return "adjust=adjust"
+        if name == "passes" and value in (1, None):
+            return "online=True" if value else "passes=None, online=False"
         return f'{name}="{value}"' if isinstance(value, str) else f"{name}={value}"
 
     return ", ".join(argument(name, value) for name, value in options.items())
 
 
-class Diagnosis:
-    """Call it for the diagnosis of one failure, in words.
+def diagnose(trial: Trial, failure: Failure, spell: Spelling) -> str:
+    if failure.outcome.kind == "wrote":
+        return WRITES
+    unsteady = "" if repeats(trial, failure) else f"{UNSTEADY} "
+    return unsteady + (cause(trial, failure, spell) or parting(trial, failure))
 
-    `spell` writes options as the user would. `retry` runs the whole check under another
-    convention, and gives the further options that it needs to pass, or None if it fails.
-    """
 
-    def __init__(
-        self,
-        trial: Trial,
-        failure: Failure,
-        retry: Callable[[Learner], dict[str, object] | None],
-        spell: Callable[[dict[str, object]], str],
-    ) -> None:
-        self.trial, self.failure, self.retry, self.spell = trial, failure, retry, spell
-        self.asked = failure.run.learner
-        self.outcomes = {repr(failure.samples): failure.outcome}
+def cause(trial: Trial, failure: Failure, spell: Spelling) -> str | None:
+    asked = failure.run.learner
+    if not asked.traits.has_step:  # an audit knows nothing of a user's own rule
+        return None
+    try:
+        profile = survey(trial)
+    except Fault as fault:
+        return fault.cause
+    if words := wrong_c(asked, profile):
+        return known(words)
+    if learner := learner_for(profile):
+        find_options(trial, profile, learner)
+    words = stops_early(failure, profile)
+    if profile.options is not None and (options := changes(asked, profile.options)):
+        return f"{words}It follows another convention, and passes with {spell(options)}."
+    if profile.bias == "last":
+        words += known("the bias comes last in the weights, not first") + " "
+    as_asked = learner and not changes(asked, {"adjust": learner.rule, **learner.options})
+    if as_asked and not words and REFUSES_ONE_CLASS not in profile.limits:
+        return None
+    limits = "".join(f"; {limit}" for limit in profile.limits)
+    return f"{words}It is {profile.summary}{limits}. No options of check say that, so use audit."
 
-    def __call__(self) -> str:
-        self.trial.stage = "diagnosing"
-        if self.failure.outcome.kind == "wrote":
-            return WRITES
-        return next(self.causes(), None) or parting(self.trial, self.failure)
 
-    def causes(self) -> Iterator[str]:
-        if not repeats(self.trial, self.failure):
-            yield UNSTEADY
-        learners = conventions(self.asked)
-        for learner in learners[1:]:
-            if self.behaves_like(learner, may_fail=False):
-                options, more = changes(self.asked, learner), self.retry(learner)
-                if more is None:
-                    yield (
-                        f"On small cases it follows another convention, {self.spell(options)}, "
-                        "but it fails with that too. Check it that way to see where."
-                    )
-                else:
-                    spelled = self.spell(options | more)
-                    yield f"It follows another convention, and passes with {spelled}."
-        for learner in learners:
-            if (learner.rule, learner.passes) != (self.asked.rule, self.asked.passes):
-                continue
-            options = changes(self.asked, learner)
-            also = f" It also follows another convention: {self.spell(options)}." * bool(options)
-            for name, model in known_faults(learner):
-                if self.behaves_like(model, may_fail=True):
-                    yield f"It behaves like a known fault: {name}.{also}"
-            if stop := self.early_stop(learner):
-                yield f"It behaves like a known fault: {stop}.{also}"
+def changes(asked: Learner, options: dict[str, Any]) -> dict[str, Any]:
+    """The options that differ from those asked for, and matter."""
+    given = {"adjust": asked.rule, **vars(asked)}
+    needed = {"adjust": adjust, **DEFAULTS, **options}
+    del needed["rule"], needed["seed"]
+    if needed["passes"] and given["order"] != "random":
+        del needed["order"]
+    if needed["passes"] and Learner(needed["adjust"]).traits.due_on_loss:
+        del needed["ties"]
+    return {name: value for name, value in needed.items() if given.get(name) != value}
 
-    def outcome(self, samples: Samples) -> Outcome:
-        if (key := repr(samples)) not in self.outcomes:
-            self.outcomes[key] = self.trial.call(samples, self.trial.brief_wait())
-        return self.outcomes[key]
 
-    def behaves_like(self, model: Learner, may_fail: bool) -> bool:
-        """Whether the model predicts this failure and another one, and is wrong on no probe."""
-        failures = results = endless = 0
-        first = self.failure.samples
-        others = [probe for probe in probes(model.bias) if probe != first]
-        # The failure rules most models out, so it goes first unless it is a long run.
-        for samples in [first, *others] if self.failure.run.work < SMALL else [*others, first]:
-            predicted = None
-            try:
-                run = exact_run(
-                    model, samples, SMALL + 2 * self.failure.run.work * (samples is first)
-                )
-                if run.ended:
-                    outcome = self.outcome(samples)
-                    predicted = outcome.kind == "result" and run.ends_at(outcome.result)
-                    results += 1
-                elif samples is first and not (may_fail or model.bias or model.passes):
-                    predicted = never_ends(run, self.failure.outcome, False)  # it needs a bias
-                elif may_fail and endless < ENDLESS_PROBES and self.should_end(model, samples):
-                    predicted = never_ends(run, self.outcome(samples), self.is_right(samples))
-                    endless += 1
-            except ZeroDivisionError:
-                predicted = self.outcome(samples).kind in ("raised", "malformed")
-            except Unfair:
-                pass
-            if predicted is False or (predicted is None and samples is first):
-                return False
-            failures += bool(predicted) and self.is_right(samples) is False
-        return failures >= 2 and results >= 2
+def wrong_c(asked: Learner, profile: Profile) -> str | None:
+    """These faults leave a correct PA rule, but with another C than the one asked for."""
+    limit, damping = asked.traits.limit, asked.traits.damping
+    if profile.rule == "PA" and limit < inf and profile.order in ("restart", "cyclic"):
+        return "PA-I ignores C"
+    if not (damping and profile.rule in ("PA", "PA-II")):
+        return None
+    slips = {
+        "PA-II with 1/C for 1/(2C)": 2 * damping,
+        "PA-II with C/2 for 1/(2C)": 1 / (4 * damping),
+        NO_ONE_IN_THE_NORM: damping - asked.bias,
+    }
+    found = 1 / (2 * profile.c) if profile.c else 0
+    matches = (name for name, wrong in slips.items() if isclose(found, wrong, rel_tol=1e-3))
+    return None if isclose(found, damping, rel_tol=1e-3) else next(matches, None)
 
-    def should_end(self, model: Learner, samples: Samples) -> bool:
-        """A run that is merely long, or whose samples are inseparable, says nothing of a fault."""
-        sound = replace(self.asked, order=model.order, bias=model.bias)
-        return not model.passes and fair_run(sound, samples, SMALL // 4) is not None
 
-    def is_right(self, samples: Samples) -> bool | None:
-        """None if the samples are no fair case for the learner that was asked for."""
-        if samples is self.failure.samples:
-            return False
-        run, outcome = fair_run(self.asked, samples, SMALL), self.outcome(samples)
-        return None if run is None else outcome.kind == "result" and run.ends_at(outcome.result)
-
-    def early_stop(self, learner: Learner) -> str | None:
-        """If it returns weights from partway through this run, and through a long one too."""
-        if learner.passes or not (here := self.stop_in(learner, self.failure.samples)):
-            return None
-        for samples in probes(learner.bias):
-            if run := fair_run(learner, samples, SMALL):
-                made = run.position_of(self.outcome(samples).result)
-                if made is None or (made == 0 and len(run.path) > 1):
-                    return None
-        long_stops = (self.stop_in(learner, samples) for samples in reversed(long_runs(learner)))
-        if not any(stop and stop[0] > 0 for stop in long_stops):
-            return None
-        return (
-            "it stops early in silence, as with a hidden cap on passes or a stopping rule. Its "
-            f"weights are those after {here[0]:,} of the {here[1]:,} updates that are needed"
-        )
-
-    def stop_in(self, learner: Learner, samples: Samples) -> tuple[int, int] | None:
-        """The updates made and the updates needed, if the candidate stops on the way."""
-        if not (run := fair_run(learner, samples)):
-            return None
-        made, needed = run.position_of(self.outcome(samples).result), len(run.path) - 1
-        return None if made is None or made == needed else (made, needed)
+def stops_early(failure: Failure, profile: Profile) -> str:
+    """If it returned weights from partway through the run that was asked for."""
+    run = failure.run
+    if run.learner.passes:
+        return f"{known(RESETS)} " if profile.passes == 1 < run.learner.passes else ""
+    made, needed = run.position_of(failure.outcome.result), len(run.path) - 1
+    if not made or made == needed or profile.passes == 1:
+        return ""
+    stop = (
+        "it stops early in silence, as with a hidden cap on passes or a stopping rule. Its "
+        f"weights are those after {made:,} of the {needed:,} updates that are needed"
+    )
+    return f"{known(stop)} "
 
 
 def repeats(trial: Trial, failure: Failure) -> bool:
@@ -194,23 +116,6 @@ def repeats(trial: Trial, failure: Failure) -> bool:
     trial.caller.reset()
     outcomes = (trial.call(failure.samples, trial.timeout) for _ in range(3))
     return all(outcome[:2] == failure.outcome[:2] for outcome in outcomes)
-
-
-def never_ends(run: ExactRun, outcome: Outcome, is_right: bool | None) -> bool | None:
-    """Whether the outcome is that of this endless run, given up somewhere. None if unclear."""
-    if outcome.kind != "result":
-        return outcome.kind in ("hung", "raised")
-    if is_right:
-        return False
-    if run.position_of(outcome.result) is not None:
-        return True
-    # Far along, a run that repeats one step lies on a straight line.
-    last, before = run.path[-1], run.path[max(-2, -len(run.path))]
-    step = [a - b for a, b in zip(last, before)]
-    from_the_end = zip(reversed(outcome.result), reversed(last), reversed(step))
-    times = next(((w - a) / s for w, a, s in from_the_end if s), 0)
-    ahead = tuple(a + times * s for a, s in zip(last, step))
-    return (times > 0 and run.is_at(outcome.result, ahead, 1e-6 * max(map(abs, ahead)))) or None
 
 
 def parting(trial: Trial, failure: Failure) -> str:

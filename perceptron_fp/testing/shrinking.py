@@ -1,9 +1,43 @@
-"""Smaller versions of a failing case."""
+"""Making a failing case small."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import trunc
+from typing import Protocol, TypeVar
 
+from .callers import Outcome
 from .truth import Samples
+
+MOST_ATTEMPTS, MOST_HANGS = 400, 6
+
+
+class Failed(Protocol):
+    @property
+    def samples(self) -> Samples: ...
+    @property
+    def outcome(self) -> Outcome: ...
+
+
+F = TypeVar("F", bound=Failed)
+
+
+def shrink(
+    first: F, attempt: Callable[[Samples], F | None], has_time: Callable[[], bool] = lambda: True
+) -> F:
+    """A small case that fails in the same way. A wrong result may replace a hang."""
+    best, variants, hangs = first, smaller(first.samples), 0
+    seen: set[int] = set()
+    while len(seen) < MOST_ATTEMPTS and hangs < MOST_HANGS and has_time():
+        if (samples := next(variants, None)) is None:
+            break
+        if (key := hash(repr(samples))) in seen:
+            continue
+        seen.add(key)
+        if failed := attempt(samples):
+            hangs += failed.outcome.kind == "hung"
+            kinds = best.outcome.kind, failed.outcome.kind
+            if kinds[0] == kinds[1] or kinds == ("hung", "result"):
+                best, variants = failed, smaller(samples)
+    return best
 
 
 def complexity(samples: Samples) -> tuple[float, ...]:
@@ -35,7 +69,7 @@ def simpler(x: float) -> list[float]:
     ]
 
 
-def variants(samples: Samples) -> Iterator[Samples]:
+def changed(samples: Samples) -> Iterator[Samples]:
     width = len(samples[0][0])
     for length in range(1, min(len(samples), 9)):
         yield samples[:length]
@@ -57,4 +91,4 @@ def variants(samples: Samples) -> Iterator[Samples]:
 
 def smaller(samples: Samples) -> Iterator[Samples]:
     limit = complexity(samples)
-    return (variant for variant in variants(samples) if complexity(variant) < limit)
+    return (variant for variant in changed(samples) if complexity(variant) < limit)

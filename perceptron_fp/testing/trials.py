@@ -1,36 +1,50 @@
-"""Trying a candidate on cases, and shrinking the first one that it fails."""
+"""Trying a candidate on cases, and reporting one that it fails."""
 
 from collections.abc import Callable, Iterable
+from textwrap import indent
 from time import perf_counter
-from typing import Any, NamedTuple
+from typing import NamedTuple, Self
 
 from .. import costs
+from ..arithmetic.values import positive
 from .callers import Caller, Outcome
-from .cases import LARGE
-from .shrinking import smaller
-from .truth import ExactRun, Learner, Samples, Unfair, exact_run
+from .shrinking import shrink
+from .truth import LARGE, ExactRun, Learner, Samples, fair_run
 
+TIMEOUT, LONGEST_TIMEOUT = 5.0, 86_400  # seconds
+BRIEF_WAIT, BRIEF_PATIENCE = 0.4, 3  # seconds; and times the slowest call so far
 STEPS_PER_TIMEOUT = 5_000  # a case gets the timeout once more for this many rows and updates
 FEWEST_CASES = 20
-MOST_VISITS, MOST_ENTRIES = 70_000, 2_200_000  # in all the passes over one case
-SHRINK_ATTEMPTS, SHRINK_HANGS, SHRINK_WORK = 400, 6, 2 * LARGE
+SHRINK_WORK = 2 * LARGE
 
 
 class Mismatch(AssertionError):
     """The candidate is wrong on `samples`.
 
-    `expected` is the reference's result. `actual` is the candidate's, or what it did instead.
+    `actual` is its result, or what it did instead. `expected` is the reference's result, or None
+    from `audit`, where many results would do.
     """
 
     def __init__(
-        self, message: str, samples: Samples, expected: Any, actual: Any, diagnosis: str
+        self, message: str, samples: Samples, expected: object, actual: object, diagnosis: str
     ) -> None:
         super().__init__(message)
         self.samples, self.expected, self.actual = samples, expected, actual
         self.diagnosis = diagnosis
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (str(self), self.samples, self.expected, self.actual, self.diagnosis)
+
+
+def mismatch(
+    samples: Samples, expected: object, outcome: Outcome, diagnosis: str, test: str = ""
+) -> Mismatch:
+    """The message is a comment and then Python, to paste into a regression test."""
+    actual = outcome.result if outcome.kind == "result" else outcome.problem
+    did = f"returned {list(outcome.result)}" if outcome.kind == "result" else outcome.problem
+    comment = indent(f"The candidate {did}.\n{diagnosis}", "# ")
+    message = f"{comment}\nsamples = {samples}\n{test}".rstrip()
+    return Mismatch(message, samples, expected, actual, diagnosis)
 
 
 class Failure(NamedTuple):
@@ -39,36 +53,22 @@ class Failure(NamedTuple):
     outcome: Outcome
 
 
-def fair_run(learner: Learner, samples: Samples, work_limit: int = LARGE) -> ExactRun | None:
-    """The exact run, if it ends in time and no rounding could change its course."""
-    visits = len(samples) * (learner.passes or 1)  # a candidate need not stop at a clean pass
-    entries = visits * len(samples[0][0])
-    if len(samples) > 2 and (visits > MOST_VISITS or entries > MOST_ENTRIES):
-        return None
-    try:
-        run = exact_run(learner, samples, work_limit)
-    except Unfair:
-        return None
-    return run if run.ended else None
-
-
-def same_weights(samples: Samples, run: ExactRun, result: tuple[Any, ...]) -> bool:
-    return run.ends_at(result)
-
-
 class Trial:
     """One candidate under test. `progress` is told what is going on before each call."""
 
     def __init__(
-        self,
-        caller: Caller,
-        timeout: float,
-        is_right: Callable[[Samples, ExactRun, tuple[Any, ...]], bool] = same_weights,
-        progress: Callable[[str], None] = lambda _: None,
+        self, caller: Caller, timeout: float, progress: Callable[[str], None] = lambda _: None
     ) -> None:
-        self.caller, self.timeout, self.is_right = caller, timeout, is_right
-        self.progress = progress
+        if positive(timeout, "timeout") > LONGEST_TIMEOUT:
+            raise ValueError(f"timeout must be at most a day, {LONGEST_TIMEOUT} seconds")
+        self.caller, self.timeout, self.progress = caller, float(timeout), progress
         self.stage, self.calls, self.slowest = "checking", 0, 0.0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.caller.reset()
 
     def call(self, samples: Samples, seconds: float) -> Outcome:
         self.calls += 1
@@ -79,9 +79,12 @@ class Trial:
             self.slowest = max(self.slowest, perf_counter() - start)
         return outcome
 
-    def brief_wait(self, least: float = 0.4) -> float:
+    def brief_wait(self, least: float = BRIEF_WAIT) -> float:
         """How long to wait where a hang is likely, judging by the candidate's pace so far."""
-        return min(self.timeout, max(least, 3 * self.slowest))
+        return min(self.timeout, max(least, BRIEF_PATIENCE * self.slowest))
+
+    def is_right(self, samples: Samples, run: ExactRun, result: tuple[float, ...]) -> bool:
+        return run.ends_at(result)
 
     def failure(
         self, samples: Samples, run: ExactRun, seconds: float | None = None
@@ -109,27 +112,23 @@ class Trial:
         return None
 
     def shrink(self, first: Failure) -> Failure:
-        """A small case that fails in the same way. A wrong result may replace a hang."""
         self.stage = "shrinking"
-        learner = first.run.learner
-        best, variants, seen = first, smaller(first.samples), set()
-        attempts = hangs = work = 0
-        work_limit = 4 * first.run.work + costs.MILLISECOND
-        while attempts < SHRINK_ATTEMPTS and hangs < SHRINK_HANGS and work < SHRINK_WORK:
-            if (samples := next(variants, None)) is None:
-                break
-            if (key := hash(repr(samples))) in seen:
-                continue
-            seen.add(key)
-            run = fair_run(learner, samples, work_limit)
+        work, work_limit = 0, 4 * first.run.work + costs.MILLISECOND
+
+        def failure(samples: Samples) -> Failure | None:
+            nonlocal work
+            run = fair_run(first.run.learner, samples, work_limit)
             work += run.work if run else work_limit
-            if run:
-                attempts += 1
-                failure = self.failure(samples, run, self.brief_wait())
-                hangs += failure is not None and failure.outcome.kind == "hung"
-                kinds = best.outcome.kind, failure and failure.outcome.kind
-                if failure and (kinds[0] == kinds[1] or kinds == ("hung", "result")):
-                    best, variants = failure, smaller(samples)
+            return self.failure(samples, run, self.brief_wait()) if run else None
+
+        best = shrink(first, failure, lambda: work < SHRINK_WORK)
         if best.outcome.kind == "hung" and best is not first:  # it was only waited for briefly
             return self.failure(best.samples, best.run) or first
         return best
+
+
+class ClassifierTrial(Trial):
+    """The results are answers for the samples, and any weights that give them will do."""
+
+    def is_right(self, samples: Samples, run: ExactRun, result: tuple[float, ...]) -> bool:
+        return result == tuple(y for _, y in samples)

@@ -112,7 +112,9 @@ def test_bad_usage_or_input(arguments, table, message):
 
 
 def test_help_and_version():
-    assert all("examples:" in run(*words, "--help")[1] for words in ([], ["fit"], ["check"]))
+    assert all(
+        "examples:" in run(*words, "--help")[1] for words in ([], ["fit"], ["audit"], ["check"])
+    )
     assert run("--version")[1] == f"perceptron-fp {__version__}\n"
 
 
@@ -165,6 +167,30 @@ def test_programs_that_misbehave(script, message):
     assert message in out
     assert "\x1b" not in out
     assert run("fit", "-", table=out)[:2] == (0, "1 0\n")
+
+
+HOMEWORK = """
+{ n++; d = NF - 1; y[n] = $NF; x[n, 0] = 1; for (j = 1; j <= d; j++) x[n, j] = $j }
+END {
+    for (t = 0; t < 10; t++) for (i = 1; i <= n; i++) {
+        score = 0
+        for (j = 0; j <= d; j++) score += w[j] * x[i, j]
+        if (y[i] * score <= 0) for (j = 0; j <= d; j++) w[j] += (j ? 0.1 : BIAS) * y[i] * x[i, j]
+    }
+    for (j = 0; j <= d; j++) printf "%.17g ", w[j]
+}
+"""
+
+
+def test_audit(tmp_path):
+    counting = ["sh", "-c", 'echo >> "$0"; awk -v BIAS=0.1 "$1"', tmp_path / "starts", HOMEWORK]
+    status, out, _ = run("audit", "--json", "--", *counting)
+    report = json.loads(out)
+    assert (status, report["correct"], report["rate"], report["passes"]) == (0, True, 0.1, 10)
+    assert len((tmp_path / "starts").read_text()) <= 400
+    assert run("check", *report["options"], "--", *counting)[0] == 0
+    status, out, _ = run("audit", "--json", "--", "awk", "-v", "BIAS=1", HOMEWORK)
+    assert (status, json.loads(out)["diagnosis"]) == (1, "The bias moves 10 times the step.")
 
 
 def alive(pid):

@@ -4,6 +4,7 @@ import math
 import os
 import pickle
 import random
+import re
 import sys
 import time
 from fractions import Fraction
@@ -27,6 +28,7 @@ from perceptron_fp import (
 from perceptron_fp.testing import Mismatch, check, check_classifier
 
 from ..common import F, T, every_rule
+from .generated import Generated
 from .learners import add, left_to_right, norm, one_pa_pass, perceptron, reordered
 
 
@@ -137,7 +139,7 @@ FAULTS = [
     ("the wrong way", perceptron(update=bias_times(lambda _: -1), cap=5000)),
     ("damped", perceptron(update=bias_times(lambda _: 0.01))),
     (
-        'damped.*order="cyclic", ties="mistake"',
+        "damped",
         perceptron(update=bias_times(lambda _: 0.01), cyclic=True, fails=textbook),
     ),
     ("0 never updates", perceptron(fails=lambda score, y: (score if y else -score) < 0)),
@@ -191,12 +193,12 @@ def test_pa_faults_are_named(name, rule, size, options):
 
 @pytest.mark.parametrize("online", [False, True])
 @pytest.mark.parametrize("rule", SIZES, ids=repr)
-def test_a_diverging_model_explains_no_wrong_step_size(rule, online):
+def test_a_wrong_step_size_is_described(rule, online):
     def size(loss, xs):
         return 0.9 * SIZES[rule](loss, xs)
 
     error = caught((one_pa_pass(size) if online else perceptron(size=size)), rule, online=online)
-    assert error.diagnosis.startswith("No known cause")
+    assert "step is not loss/‖x‖²" in error.diagnosis
 
 
 def mapped(change):
@@ -227,11 +229,23 @@ STRANGERS = {
 }
 
 
-@pytest.mark.parametrize("candidate", STRANGERS.values(), ids=STRANGERS)
-def test_unlisted_faults_are_caught_and_not_guessed_at(candidate):
+DESCRIBED = {
+    "wide rows": "Only some features reach the score",
+    "many rows": "never updates on sample",
+    "single precision": "passes with tolerance=",
+    "clipping": "clips large values",
+    "truncation": "rounds the features",
+    "rounding": "passes with tolerance=",
+    "duplicates": "never updates on sample",
+    "sorting": "It is a correct perceptron",
+}
+
+
+@pytest.mark.parametrize(("name", "candidate"), STRANGERS.items(), ids=STRANGERS)
+def test_unlisted_faults_are_caught_and_not_guessed_at(name, candidate):
     error = caught(candidate, timeout=0.5)
-    assert error.diagnosis.startswith("No known cause")
-    assert f"at sample {len(error.samples) - 1}" in error.diagnosis
+    parting = f"from the reference at sample {len(error.samples) - 1}"
+    assert DESCRIBED.get(name, parting) in error.diagnosis
     assert error.expected == fit(error.samples).ws != error.actual
 
 
@@ -263,7 +277,8 @@ def test_state_and_chance_are_named():
 def test_misbehaviour_is_a_mismatch(candidate, problem):
     with pytest.raises(Mismatch, match=problem) as error:
         check(candidate, timeout=0.3)
-    assert "behaves like" not in error.value.diagnosis
+    named = re.findall(r"known fault: (\w+ \w+)", error.value.diagnosis)
+    assert named in ([], ["it writes"], ["the width"])
     with pytest.raises(ChildProcessError):
         os.waitpid(-1, os.WNOHANG)
 
@@ -338,3 +353,25 @@ def test_a_homework_must_make_exactly_its_passes(passes):
     wrong = homework(passes - 1), homework(passes + 1), homework(passes, resets=True)
     for candidate in *wrong, homework(passes, rate=0.11):
         caught(candidate, at_rate(0.1), **options)
+
+
+@pytest.mark.parametrize("c", [3, 10])
+@pytest.mark.parametrize("online", [True, False])
+def test_ignoring_c_is_caught(c, online):
+    candidate = one_pa_pass(SIZES[pa]) if online else perceptron(size=SIZES[pa])
+    assert "PA-I ignores C" in caught(candidate, pa1(c), online=online).diagnosis
+
+
+def test_a_correct_learner_is_told_its_options_and_no_fault():
+    candidate = Generated(rate=0.5, passes=1, ties="true")
+    assert caught(candidate).diagnosis == (
+        'It follows another convention, and passes with adjust=at_rate(0.5), ties="true", '
+        "online=True."
+    )
+    diagnosis = caught(Generated(passes=10, start="ones"), passes=10).diagnosis
+    assert diagnosis.startswith("It is a correct perceptron: rate 1, constant (1) start")
+
+
+def test_resetting_at_each_pass_is_named():
+    error = caught(homework(10, resets=True), at_rate(0.1), passes=10, ties="mistake")
+    assert "reset at each pass" in error.diagnosis

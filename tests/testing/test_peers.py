@@ -1,11 +1,15 @@
 """The oracle on real code."""
 
+import numpy as np
 import pytest
+from mlxtend import classifier
+from river import linear_model
 from river.linear_model import PAClassifier
+from scipy.sparse import csr_matrix
 from sklearn.linear_model import Perceptron, SGDClassifier
 
 from perceptron_fp import pa, pa1, pa2
-from perceptron_fp.testing import Mismatch, check, check_classifier
+from perceptron_fp.testing import Mismatch, audit, check, check_classifier
 
 C = 0.7
 
@@ -61,3 +65,55 @@ def test_the_default_perceptron_of_scikit_learn_does_not_fit():
 
     with pytest.raises(Mismatch, match=r"separable, but it gets sample \d wrong"):
         check_classifier(candidate)
+
+
+def fitted(model):
+    def candidate(samples):
+        fit = model().fit(
+            np.array([xs for xs, _ in samples]), np.array([int(y) for _, y in samples])
+        )
+        if hasattr(fit, "coef_"):
+            return [*fit.intercept_, *fit.coef_[0]]
+        return [*fit.b_, *fit.w_.ravel()]
+
+    return candidate
+
+
+def test_scikit_learn_at_its_defaults():
+    profile = audit(fitted(Perceptron))
+    assert (profile.rate, profile.ties, profile.order) == (1, "mistake", "shuffled")
+    assert profile.passes == Perceptron().max_iter
+    assert all(words in str(profile) for words in ("stopping rule", "one class"))
+
+
+def test_scikit_learn_damps_the_bias_on_sparse_input():
+    def candidate(samples):
+        model = Perceptron().fit(csr_matrix([xs for xs, _ in samples]), [y for _, y in samples])
+        return [*model.intercept_, *model.coef_[0]]
+
+    with pytest.raises(Mismatch, match="bias damped"):
+        audit(candidate)
+
+
+def test_mlxtend_at_its_defaults():
+    profile, defaults = audit(fitted(classifier.Perceptron)), classifier.Perceptron()
+    assert (profile.rate, profile.passes) == (2 * defaults.eta, defaults.epochs)  # y - ŷ is ±2
+    assert profile.start == "random"
+
+
+def test_river_at_its_defaults():
+    def candidate(samples):
+        model = linear_model.Perceptron()
+        for xs, y in samples:
+            model.learn_one(dict(enumerate(xs)), y)
+        return [model.intercept, *(model.weights.get(j, 0) for j in range(len(samples[0][0])))]
+
+    profile = audit(candidate)
+    assert (profile.rate, profile.passes, profile.order) == (1, 1, "cyclic")
+
+
+@every_peer
+def test_an_audit_of_their_pa(peer, variant, rule):
+    assert audit(peer(variant, intercept=False)).options == {"adjust": rule, "passes": 1}
+    with pytest.raises(Mismatch, match="leaves its 1 out of the norm"):
+        audit(peer(variant, intercept=True))

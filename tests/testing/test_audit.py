@@ -1,0 +1,226 @@
+import math
+import random
+from math import inf
+
+import pytest
+
+from perceptron_fp import at_rate, fit, learn, pa, pa1, pa2
+from perceptron_fp.teaching import pocket
+from perceptron_fp.testing import Mismatch, audit, check
+
+from .generated import FAULTS, Generated, generate
+from .learners import add, left_to_right, norm, one_pa_pass, perceptron
+from .test_check import SIZES, int8_dot, mapped, textbook
+
+
+def cause(candidate):
+    with pytest.raises(Mismatch) as error:
+        audit(candidate, timeout=0.5)
+    return error.value.diagnosis
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_conventions_are_accepted_and_read(seed):
+    learner = generate(seed)
+    profile = audit(learner)
+    assert profile.rate == learner.rate
+    if learner.order != "restart":
+        assert (profile.passes or inf) == learner.passes
+        assert (profile.order == "shuffled") == ("shuffle" in learner.order)
+    if learner.start == "zeros":
+        assert profile.ties == learner.ties.replace("half", "mistake")
+        assert profile.bias == learner.layout.replace("threshold", "threshold first")
+    assert (profile.precision == "float32") == learner.float32
+    assert ("it refuses samples of one class" in profile.limits) == learner.refuses_one_class
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+@pytest.mark.parametrize("fault", FAULTS)
+def test_any_fault_is_named_under_any_conventions(fault, seed):
+    assert FAULTS[fault] in cause(generate(seed, fault))
+
+
+@pytest.mark.parametrize(
+    ("learner", "options"),
+    [
+        (Generated(ties="false", order="restart"), {}),
+        (Generated(), {"order": "cyclic", "ties": "mistake"}),
+        (
+            Generated(rate=0.02, passes=10, ties="true", float32=True),
+            {"adjust": at_rate(0.02), "ties": "true", "passes": 10, "tolerance": 1e-4},
+        ),
+        (Generated(passes=5, layout="none"), {"ties": "mistake", "bias": False, "passes": 5}),
+    ],
+)
+def test_the_options_pass_check(learner, options):
+    assert audit(learner).options == options
+    check(learner, **options)
+
+
+def test_the_profile_in_words():
+    profile = audit(Generated(rate=0.02, passes=10, ties="true", float32=True, layout="last"))
+    assert str(profile) == (
+        "a correct perceptron: rate 0.02, zero start, 0 is True, 10 passes in order, "
+        "the bias last, float32"
+    )
+    assert profile.options is None
+
+
+def gives_up(samples):
+    return fit(samples, order="cyclic", max_updates=50)
+
+
+def shuffles_in_place(samples):
+    random.shuffle(samples)
+    return learn(samples, passes=20)
+
+
+def draws_with_replacement(samples):
+    return learn(random.choices(samples, k=500))
+
+
+def takes_the_worst(samples):
+    rows = [[x if y else -x for x in (1, *xs)] for xs, y in samples]
+    ws = [0.0] * len(rows[0])
+    while left_to_right(ws, worst := min(rows, key=lambda z: left_to_right(ws, z))) <= 0:
+        ws = add(ws, worst, 1)
+    return ws
+
+
+def seeded_by_the_clock(calls=iter(range(10**9))):  # noqa: B008
+    def candidate(samples):
+        draw = random.Random(next(calls) // 40)
+        learner = Generated(rate=0.1, passes=10)
+        learner.first_weights = lambda count: [draw.random() for _ in range(count)]
+        return learner(samples)
+
+    return candidate
+
+
+UNLISTED = {
+    "gives up with an error": gives_up,
+    "an order of its own": shuffles_in_place,
+    "stops after about": draws_with_replacement,
+    "runs to a fit": takes_the_worst,
+    "random start": seeded_by_the_clock(),
+    "parts from the reference": perceptron(
+        fails=lambda score, y: textbook(score - (2 * y - 1) * 1e-8, y)
+    ),
+    "6 digits": lambda s: [float(f"{w:g}") for w in learn(s, at_rate(0.1), passes=7).ws],
+    "rate 0.333333": lambda s: learn(s, at_rate(1 / 3), passes=2),
+}
+
+
+@pytest.mark.parametrize(("words", "candidate"), UNLISTED.items(), ids=UNLISTED)
+def test_other_correct_learners(words, candidate):
+    assert words in str(audit(candidate))
+
+
+def keeps_weights(state={}):  # noqa: B006
+    def candidate(samples):
+        width = len(samples[0][0])
+        state[width] = learn(samples, start=state.get(width), passes=10)
+        return state[width]
+
+    return candidate
+
+
+def scaled_update(*factors):
+    def update(ws, xs, step):
+        return add(ws, [x * k for x, k in zip(xs, [*factors, *[1] * len(xs)])], step)
+
+    return perceptron(update=update, cyclic=True, cap=20)
+
+
+def delta_rule(samples):
+    ws = [0.0] * (len(samples[0][0]) + 1)
+    for xs, y in samples * 10:
+        ws = add(ws, [1, *xs], 0.01 * (2 * y - 1 - left_to_right(ws, [1, *xs])))
+    return ws
+
+
+OBSERVED = {
+    "feature 3 (counting from 0) never moves": scaled_update(1, 1, 1, 1, 0),
+    "Feature 1 (counting from 0) moves 2 times": scaled_update(1, 1, 2),
+    "The bias moves 10 times the step": scaled_update(10),
+    "0 never updates": perceptron(fails=lambda score, y: (score if y else -score) < 0),
+    "integers wrap, at 8 bits": perceptron(dot=int8_dot, cap=99),
+    "rounds the features": mapped(lambda x: float(int(x))),
+    "clips large values": mapped(lambda x: max(-1e6, min(1e6, x))),
+    "keeps its weights": keeps_weights(),
+    "margin perceptron": one_pa_pass(lambda loss, xs: 1),
+    "score is rounded": perceptron(
+        fails=lambda score, y: (int(score / 9) >= 0) != y, cyclic=True, cap=9
+    ),
+    "delta rule": delta_rule,
+    "2 times as far": perceptron(update=lambda ws, xs, step: add(ws, xs, min(step, 2 * step))),
+    "never updates on the first sample": lambda s: learn(s[1:] or s, passes=9),
+    "never updates on sample 1029": lambda s: learn(s[:1000], passes=9),
+    "99 weights for 5 features": lambda s: [0] * 99,
+}
+
+
+@pytest.mark.parametrize(("words", "candidate"), OBSERVED.items(), ids=OBSERVED)
+def test_what_was_observed_is_said(words, candidate):
+    assert words in cause(candidate)
+
+
+def test_ties_that_never_update_show_from_a_start_of_ones():
+    learner = Generated(start="ones", passes=5)
+    learner.step = lambda ws, xs, y: (2 * y - 1) * ((2 * y - 1) * left_to_right(ws, xs) < 0)
+    assert "0 never updates" in cause(learner)
+
+
+def test_a_pocket_is_no_fault():
+    assert audit(lambda samples: pocket(samples, updates=300)).rate == 1
+
+
+@pytest.mark.parametrize(
+    ("rule", "name", "c"),
+    [
+        (pa, "PA", None),
+        (pa1(0.001), "PA-I", 0.001),
+        (pa1(0.7), "PA-I", 0.7),
+        (pa1(10), "PA-I", 10),
+        (pa2(0.05), "PA-II", 0.05),
+        (pa2(3), "PA-II", 3),
+    ],
+    ids=repr,
+)
+@pytest.mark.parametrize(
+    "options", [{"passes": 1}, {"passes": 4}, {"passes": 1, "bias": False}], ids=repr
+)
+def test_pa_is_recognised_with_its_c(rule, name, c, options):
+    profile = audit(lambda samples: learn(samples, rule, **options))
+    assert (profile.rule, profile.c, profile.options) == (name, c, {"adjust": rule, **options})
+
+
+@pytest.mark.parametrize("rule", SIZES, ids=repr)
+def test_pa_run_to_a_fit_or_shuffled(rule):
+    assert audit(lambda samples: fit(samples, rule)).options == {"adjust": rule}
+    shuffled = audit(lambda samples: learn(samples, rule, order="random", seed=3))
+    assert (shuffled.c, shuffled.order) == (getattr(rule, "c", None), "shuffled")
+
+
+@pytest.mark.parametrize(
+    ("words", "size", "options"),
+    [
+        ("out of the norm", lambda loss, xs: loss / norm(xs[1:]), {}),
+        ("skips a zero", lambda loss, xs: any(xs[1:]) and loss / norm(xs), {}),
+        ("zero norm", lambda loss, xs: loss / norm(xs), {"first": 0.0}),
+        ("norm unsquared", lambda loss, xs: loss / math.hypot(*xs), {}),
+        ("another norm", lambda loss, xs: loss / sum(map(abs, xs)) ** 2, {}),
+        ("only on a mistake", SIZES[pa], {"fails": textbook}),
+        ("no loss", SIZES[pa], {"fails": lambda score, y: True}),
+        ("later ones are not", lambda loss, xs: min(0.5, loss) * 2 / norm(xs), {}),
+        ("none of", lambda loss, xs: loss / (norm(xs) + 1 / (1 + loss)), {}),
+    ],
+)
+def test_pa_faults_are_named(words, size, options):
+    assert words in cause(one_pa_pass(size, **options))
+
+
+def test_the_callers_generators_are_left_alone():
+    state = random.getstate()
+    audit(Generated(start="global", passes=1), isolate=False)
+    assert random.getstate() == state
