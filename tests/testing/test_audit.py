@@ -4,7 +4,7 @@ from math import inf
 
 import pytest
 
-from perceptron_fp import at_rate, fit, learn, pa, pa1, pa2
+from perceptron_fp import Hyp, at_rate, fit, learn, pa, pa1, pa2
 from perceptron_fp.teaching import pocket
 from perceptron_fp.testing import Mismatch, audit, check
 
@@ -218,6 +218,17 @@ def test_pa_run_to_a_fit_or_shuffled(rule):
 )
 def test_pa_faults_are_named(words, size, options):
     assert words in cause(one_pa_pass(size, **options))
+
+
+@pytest.mark.parametrize("repeats", [True, False])
+def test_pa_from_a_random_start(repeats):
+    def candidate(samples, shared=random.Random(1)):  # noqa: B008
+        draw = random.Random(1) if repeats else shared
+        start = Hyp([draw.gauss(0, 0.1) for _ in range(len(samples[0][0]) + 1)])
+        return learn(samples, pa, start=start, passes=2)
+
+    profile = audit(candidate)
+    assert (profile.rule, profile.start, bool(profile.unchecked)) == ("PA", "random", True)
 
 
 def test_the_callers_generators_are_left_alone():

@@ -44,7 +44,7 @@ def check_laws(subject: Subject, profile: Profile) -> None:
     """What holds of every PA rule, in any order and from any start."""
     for z in (3,), (3, 4), (1, 2, 2):
         samples = probes.scaled(probes.twins(*z), HUGE)
-        results = [margins(subject.weights(s), s)[0] for s in (samples, probes.scaled(samples, -1))]
+        results = [min(margins(subject.weights(s), s)) for s in (samples, probes.scaled(samples, -1))]
         # A start that fits leaves a score of the size of the features.
         if wrong := [m for m in results if not (close(m, 1) or m > sqrt(HUGE))]:
             why = "its step is not loss/‖x‖²" if len(z) == 1 else "PA divides by another norm"
