@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from operator import add, sub
 from typing import Any
 
-from .arithmetic import Num, Vector
+from .arithmetic.number_types import Num, Vector, written
 from .arithmetic.ties import agrees, check_ties
 from .arithmetic.values import check_type, vector
 from .arithmetic.vectors import dot, zip_with
@@ -22,6 +22,9 @@ class Hyp:
 
     def __init__(self, ws: Iterable[Num]) -> None:
         object.__setattr__(self, "ws", vector(ws, "weight"))
+
+    def __repr__(self) -> str:
+        return f"Hyp(ws={written(self.ws)})"
 
 
 def ap(h: Hyp, a: Aug) -> bool:

@@ -5,11 +5,13 @@ import subprocess
 import sys
 import threading
 import tracemalloc
+from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -40,6 +42,7 @@ LAYOUTS = {
     "big-endian": lambda X: X.astype(">f8"),
     "lists": np.ndarray.tolist,
     "frame": pd.DataFrame,
+    "polars": pl.DataFrame,
     "csr": sparse.csr_matrix,
     "csc": sparse.csc_array,
     "coo": lambda X: shuffled_entries(X).tocoo(),
@@ -151,11 +154,39 @@ def test_the_callers_matrix_is_unchanged():
     assert (X.data.tolist(), X.indices.tolist()) == before
 
 
-def test_indices_out_of_range_are_refused():
-    X = sparse.csr_array(np.eye(2))
-    X.indices[1] = 99
-    with pytest.raises(ValueError, match=r"ind(ex|ices)"):
+@pytest.mark.parametrize(
+    ("kind", "field", "value"),
+    [
+        (sparse.csr_array, "indices", [0, 99]),
+        (sparse.csr_array, "indices", [0, -1]),
+        (sparse.csc_array, "indices", [0, 2]),
+        (sparse.csr_array, "indptr", [0, 10**7, 0]),
+        (sparse.csc_array, "indptr", [0, 3, 2]),
+        (sparse.coo_array, "col", [1, 2]),
+        (sparse.coo_array, "row", [0, 10**7]),
+    ],
+)
+def test_indices_out_of_range_are_refused(kind, field, value):
+    X = kind(np.eye(2))
+    getattr(X, field)[:] = value
+    with pytest.raises(ValueError, match="indices do not fit"):
         fast.learn(X, [1, 0])
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize(
+    "column", [[2**53, 2**53 + 1], [Decimal(1), Decimal(2)], [date(2000, 1, 1), date(2000, 1, 2)]]
+)
+def test_no_frame_is_rounded_in_silence(frame, column):
+    with pytest.raises((TypeError, ValueError), match="sample"):
+        fast.separate(frame({"a": column, "b": [0.5, 0.5]}), [1, 0])
+
+
+def test_frames_of_mixed_types():
+    columns = {"a": [0, 0, 1, 1], "b": [False, True, False, True], "c": [0.0] * 4}
+    twins = pd.DataFrame(columns).set_axis(["a", "a", "a"], axis=1)
+    for frame in pl.DataFrame(columns), pd.DataFrame(columns), twins:
+        assert fast.fit(frame, pl.Series("y", [0, 0, 0, 1])) == Hyp([-2, 2, 1, 0])
 
 
 @pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray, pd.DataFrame])
@@ -327,3 +358,40 @@ def test_compiled_code_is_cached(tmp_path):
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     hits = [subprocess.check_output([sys.executable, "-c", code], env=env) for _ in range(2)]
     assert list(map(int, hits)) == [0, 1]
+
+
+def in_a_new_process(code, **variables):
+    command, env = [sys.executable, "-c", code], os.environ | variables
+    return subprocess.run(command, env=env, capture_output=True, text=True)
+
+
+def test_it_compiles_where_no_cache_can_be_written():
+    code = (
+        "from numba.core.caching import CacheImpl; CacheImpl._locator_classes = [];"
+        "from perceptron_fp import fast; print(fast.learn([[2]], [1]).ws)"
+    )
+    assert in_a_new_process(code).stdout == "(1.0, 2.0)\n"
+
+
+def test_it_says_why_it_needs_the_compiler():
+    done = in_a_new_process("from perceptron_fp import fast", NUMBA_DISABLE_JIT="1")
+    assert "ImportError: perceptron_fp.fast is compiled code, and NUMBA_DISABLE_JIT" in done.stderr
+
+
+@pytest.mark.parametrize("steps", ["ours(); theirs()", "theirs(); ours(); theirs()"])
+def test_the_callers_own_highs_keeps_its_threads(steps):
+    code = f"""
+import highspy
+from perceptron_fp import fast, separability
+del separability.search
+def ours():
+    fast.separate([[1], [2]], [0, 1])
+def theirs():
+    solver = highspy.Highs()
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("threads", 3)
+    solver.addVar(0, 1)
+    assert solver.run() == highspy.HighsStatus.kOk
+{steps}
+"""
+    assert in_a_new_process(code).stderr == ""

@@ -1,11 +1,26 @@
 import subprocess
 import sys
-from decimal import Decimal
+from decimal import Decimal, FloatOperation, localcontext
 from fractions import Fraction
 
 import pytest
 
-from perceptron_fp import Hyp, Sample, aug, exact, fit, learn, pa, pa1, pla, separate, trace
+from perceptron_fp import (
+    Hyp,
+    Sample,
+    at_rate,
+    aug,
+    exact,
+    fit,
+    kernel,
+    learn,
+    lift,
+    pa,
+    pa1,
+    pla,
+    separate,
+    trace,
+)
 
 from .common import AND, F, T, bits
 
@@ -117,6 +132,51 @@ def test_pandas_rows():
         pla(AND)(frame)
     with pytest.raises(TypeError, match="feature 1 is <NA>"):
         learn([(pd.Series([1, pd.NA]), T)], pa)
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_a_polars_frame_iterates_over_columns(reader):
+    pl = pytest.importorskip("polars")
+    frame = pl.DataFrame({"a": [1, 2], "b": [3, 4]})
+    with pytest.raises(TypeError, match=r"iter_rows\(\)"):
+        reader(zip(frame, [T, F]))
+
+
+def test_polars_rows():
+    pl = pytest.importorskip("polars")
+    rows, y = [xs for xs, _ in AND], [y for _, y in AND]
+    assert fit(zip(pl.DataFrame(rows, orient="row").iter_rows(), y)) == Hyp([-2, 2, 1])
+    assert fit(zip(pl.Series("features", rows), pl.Series("y", y))) == Hyp([-2, 2, 1])
+
+
+@pytest.mark.parametrize("dtype", ["datetime64[ns]", "timedelta64[ns]", "datetime64[D]"])
+def test_dates_are_no_numbers(dtype):
+    X = pytest.importorskip("numpy").array([[1], [2]], dtype)
+    for rows in X, map(list, X):
+        with pytest.raises(TypeError, match="sample 0: dates and durations"):
+            fit(zip(rows, [T, F]))
+
+
+def test_lift_says_what_to_pass():
+    for h in [1, 2, 3], kernel.KernelHyp(kernel.linear):
+        with pytest.raises(TypeError, match=r"Hyp\(weights\), or use kernel.lift"):
+            lift(h)
+    with pytest.raises(TypeError, match=r"perceptron_fp\.lift"):
+        kernel.lift(Hyp([1]))
+
+
+def test_long_fractions_print():
+    long = Fraction(10**5000, 3)
+    assert repr(Hyp([long])) == f"Hyp(ws=(Fraction(1{'0' * 5000}, 3),))"
+    assert "0" * 5000 in repr(kernel.KernelHyp(kernel.linear, (((1,), long),)))
+
+
+def test_a_context_that_traps_floats():
+    half = Decimal("0.5")
+    with localcontext(traps=[FloatOperation]):
+        for rule in pa1(half), pa1(0.5), at_rate(half):
+            assert learn([([Decimal(0)], T)], rule).ws == (half, 0)
+        assert kernel.rbf(half).sigma == 0.5
 
 
 def test_the_core_imports_no_subpackage_and_no_heavy_package():

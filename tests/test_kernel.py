@@ -112,6 +112,21 @@ def test_the_same_input_under_both_labels_ends_at_once(x, k):
         kernel.fit([(x, T), (x, F)], kernel=k or (lambda a, b: pytest.fail("called")))
 
 
+def test_inputs_are_merged_only_if_they_are_certainly_the_same():
+    pd = pytest.importorskip("pandas")
+
+    def aligned(a, b):
+        return int(a.mul(b, fill_value=0).sum())
+
+    for texts in {"good film": T, "great show": T, "bad bad film": F}, {"good": T, "bad": F}:
+        samples = [(pd.Series(Counter(text.split())), y) for text, y in texts.items()]
+        classify = kernel.pla(samples, kernel=aligned)
+        assert [classify(x) for x, _ in samples] == list(texts.values())
+    equal = [(1, T), (1.0, F), ([1], T), ((1,), F)]
+    classify = kernel.pla(equal, kernel=lambda a, b: int(repr(a) == repr(b)))
+    assert [classify(x) for x, _ in equal] == [T, F, T, F]
+
+
 def test_the_cap():
     with pytest.raises(NotConverged, match="is separable") as caught:
         kernel.fit(XOR, kernel=rbf(9), max_updates=1)

@@ -52,6 +52,15 @@ def other_width(given: int, expected: int) -> ValueError:
     return ValueError(f"the width is {given}, but the hypothesis has width {expected}")
 
 
+def written(value: object) -> str:
+    """`repr` of numbers and tuples of them, without Python's limit on an int's digits."""
+    if type(value) is tuple:
+        return f"({', '.join(map(written, value))}{',' * (len(value) == 1)})"
+    if type(value) is Fraction:
+        return f"Fraction({written(value.numerator)}, {written(value.denominator)})"
+    return str(Decimal(value)) if type(value) is int else repr(value)
+
+
 def common_type(types: Iterable[type]) -> type:
     """The type in which numbers of all these types are computed."""
     others = set(types) - {int}

@@ -19,7 +19,13 @@ SMALLEST_PARAMETER = 1e-308  # below it, 1/(2c) overflows a float
 
 def plain(value: object) -> Any:
     """A numpy or pandas value as Python values, whose ints cannot wrap."""
-    return value.tolist() if hasattr(value, "tolist") else value
+    if not hasattr(value, "tolist"):
+        return value
+    if getattr(getattr(value, "dtype", None), "kind", None) in ("M", "m"):  # they may list as ints
+        raise TypeError(
+            "dates and durations are not numbers; convert them to a unit of your choice"
+        )
+    return value.tolist()
 
 
 def number(value: object, name: str) -> Any:

@@ -1,7 +1,7 @@
 """The options of every subcommand."""
 
 import re
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,7 +14,7 @@ from ..passive_aggressive import pa, pa1, pa2
 from ..rules import Rule, at_rate
 from ..runs.method import Method
 from ..runs.orders import ORDERS
-from .cells import to_number
+from .reading import to_number
 
 FIT_EXAMPLES = """examples:
   perceptron-fp fit and.txt --trace
@@ -49,21 +49,30 @@ def add_shared(command: ArgumentParser) -> None:
     add("--seed", type=int, metavar="N", help="for --order random")
 
 
+def add_file(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("file", metavar="FILE", help="a table, LIBSVM or ARFF file; - is standard input")
+    add("--label", metavar="COLUMN", help="its name, or its number from 1 (default: the last)")
+    add("--positive", metavar="VALUE", help="the label that means True; all others mean False")
+    columns: dict[str, Any] = {"action": "append", "default": [], "metavar": "COLUMN"}
+    add("--ignore", help="leave this column out; may be repeated", **columns)
+    add("--keep", help="learn from this column, though it looks like an index", **columns)
+    add("--header", action=BooleanOptionalAction, help="whether the first line names the columns")
+    add("--decimal", choices=("point", "comma"), help="the decimal mark, where 1.234 is ambiguous")
+    add("--json", action="store_true", help="print the result as a JSON object")
+
+
 def add_fit(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("file", metavar="FILE", help="a table with one sample a row; - is standard input")
+    add_file(command)
     add_shared(command)
     add("--start", metavar="WEIGHTS", help="the first weights, bias first, as in -1,0,0.5")
     add("--exact", action="store_true", help="compute in fractions, reading 0.1 as 1/10")
-    add("--label", metavar="COLUMN", help="its name, or its number from 1 (default: the last)")
-    add("--positive", metavar="VALUE", help="the label that means True; all others mean False")
-    add("--decimal", choices=("point", "comma"), help="the decimal mark, where 1.234 is ambiguous")
     add("--trace", action="store_true", help="show the updates on standard error")
     add("--trace-rows", type=int, default=1000, metavar="N", help="at most N (default: 1000)")
     add("--plot", metavar="FILE", help="draw two features: .png, .svg, .pdf, or .gif for the run")
     cap = f"give up after N, or none (default: {MAX_UPDATES})"
     add("--max-updates", type=updates_or_none, default=MAX_UPDATES, metavar="N", help=cap)
-    add("--json", action="store_true", help="print the result as a JSON object")
 
 
 def add_check(command: ArgumentParser) -> None:

@@ -15,7 +15,7 @@ from ..runs.steps import finish
 from ..separability import NotSeparable
 from ..separability.certificates import in_words
 from .progress import progress
-from .reading import Dataset, read_table, read_text
+from .reading import Choices, Dataset, read_dataset, read_text
 
 PICTURES = ".png", ".svg", ".pdf", ".gif"
 
@@ -26,12 +26,13 @@ def say(*parts: object) -> None:
 
 def run(options: Namespace) -> bool:
     """Whether there are weights to show for it."""
-    reading = {name: getattr(options, name) for name in ("exact", "label", "positive", "decimal")}
-    text = read_text(options.file)
+    text, choices = (
+        read_text(options.file),
+        Choices(*(getattr(options, n) for n in Choices._fields)),
+    )
     with progress() as show:
-        table = read_table(text, show=show, **reading)
-    for note in table.notes:
-        say(f"perceptron-fp: {note}")
+        table = read_dataset(text, choices, show)
+    say(f"perceptron-fp: {table.summary}")
     if options.plot:
         check_plot(table, Path(options.plot))
     result: Hyp | NotSeparable

@@ -12,7 +12,7 @@ from time import monotonic
 
 from ..testing.callers import Outcome, hung
 from ..testing.truth import Samples
-from .cells import NUMBER
+from .reading.cells import NUMBER
 
 OUTPUT_LIMIT = 1_000_000  # bytes; the widest case needs about 25,000
 ERRORS_SHOWN = 2000  # the last bytes of standard error

@@ -5,6 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+import narwhals
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -99,13 +100,26 @@ def row_by_row(X: Iterable[object]) -> Array:
     return np.array(rows) if rows else np.empty((0, 0))
 
 
+def is_frame(X: object) -> bool:
+    """narwhals wraps the frames of pandas, polars and Arrow, and hands anything else back."""
+    return isinstance(narwhals.from_native(X, pass_through=True), narwhals.DataFrame)
+
+
+def frame_array(frame: "narwhals.DataFrame[Any]") -> Array:
+    """As one array, a frame's large ints, Decimals and dates would turn into floats unseen."""
+    others = (frame[:, j] for j, kind in enumerate(frame.schema.dtypes()) if not kind.is_float())
+    if all(not column.null_count() and converts_exactly(column.to_numpy()) for column in others):
+        return np.asarray(frame.to_numpy(), np.float64)
+    return row_by_row(frame.iter_rows())
+
+
 def dense_array(X: Any) -> Any:
-    if hasattr(X, "itertuples"):
-        # As one array, a frame's large ints would be rounded to suit its float columns.
-        others = (X.iloc[:, j] for j, kind in enumerate(X.dtypes) if kind != np.float64)
-        if all(converts_exactly(column.to_numpy()) for column in others):
-            return X.to_numpy(np.float64)
-        return row_by_row(X.itertuples(index=False))
+    if (
+        hasattr(X, "set_axis") and X.ndim == 2
+    ):  # narwhals needs pandas's columns to have unique names
+        X = X.set_axis(range(X.shape[1]), axis=1)
+    if is_frame(X):
+        return frame_array(narwhals.from_native(X, eager_only=True))
     if not hasattr(X, "__array__") or np.ma.is_masked(X):
         return row_by_row(X)
     array = np.asarray(X)
@@ -114,10 +128,27 @@ def dense_array(X: Any) -> Any:
     return array if array.ndim == 2 and converts_exactly(array) else row_by_row(array)
 
 
+def check_structure(X: Any) -> None:
+    """Compiled code trusts the indices, ours and scipy's alike, and a caller can write to them."""
+    if X.format == "coo":
+        axes = [(X.row, X.shape[0]), (X.col, X.shape[1])]
+        is_sound = len(X.row) == len(X.col) == len(X.data)
+    else:
+        count, size = X.shape if X.format == "csr" else X.shape[::-1]
+        starts = X.indptr
+        is_sound = len(starts) == count + 1 and starts[0] == 0 and (starts[1:] >= starts[:-1]).all()
+        is_sound = is_sound and starts[-1] <= len(X.indices) == len(X.data)
+        axes = [(X.indices[: starts[-1]], size)] if is_sound else []
+    # Read without a sign, a negative index is a huge one.
+    unsigned = ((indices.view(f"u{indices.itemsize}"), size) for indices, size in axes)
+    if not (is_sound and all(indices.max() < size for indices, size in unsigned if len(indices))):
+        raise ValueError("the sparse matrix is corrupt: its indices do not fit its shape")
+
+
 def sparse_rows(X: Any) -> tuple[Array, Array, Array]:
-    if X.format in ("csr", "csc"):
-        X = type(X)((X.data, X.indices, X.indptr), shape=X.shape)  # ours to mark, not a copy
-        X.check_format(full_check=True)  # compiled code trusts the indices
+    if X.format not in ("csr", "csc", "coo"):
+        X = X.tocoo()
+    check_structure(X)
     if X.format == "csr":
         values, columns, starts = X.data, X.indices, X.indptr
     else:

@@ -5,16 +5,23 @@ of work, so that Python can see Ctrl-C and ration the solver.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.resources import files
 from math import isfinite
 from typing import Any, NamedTuple, TypeVar, cast
 from zlib import crc32
 
-from numba import njit
+from numba import config, njit
 from numpy.random import Generator
 
 from .arrays import Array, Rows
 from .storage import entry, scan_blocks, span
+
+if config.DISABLE_JIT:
+    raise ImportError(
+        "perceptron_fp.fast is compiled code, and NUMBA_DISABLE_JIT turns compiling off; unset it, "
+        "or use the reference (perceptron_fp.fit or learn), which gives the same bits"
+    )
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -39,7 +46,10 @@ INLINED = crc32(b"".join((files(__package__) / n).read_bytes() for n in ("lanes.
 
 def compiled(function: F) -> F:
     function.__qualname__ += f"_{INLINED:x}"
-    return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+    dispatcher = njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # where no folder can be written, it is compiled each time
+        dispatcher.enable_caching()
+    return cast(F, dispatcher)
 
 
 def inner(function: F) -> F:

@@ -1,6 +1,7 @@
 """HiGHS finds a separator or a proof in floats. Nothing is handed out until it holds exactly."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from itertools import chain
 from typing import Any
@@ -29,6 +30,7 @@ from .arrays import Array, Matrix, read_labels, read_matrix
 PIVOTING = 50 * costs.MILLISECOND  # between two looks at Ctrl-C
 OPTIONS = {
     "output_flag": False,
+    "threads": 1,
     "presolve": "off",
     # The tightest that HiGHS takes. At its 1e-7, sparse data often ends on a basis that is
     # slightly infeasible, and so proves nothing.
@@ -110,7 +112,10 @@ def float_solution(signed: Any, strict: Any) -> Search[tuple[Any, Any, Any]]:
     solver.passModel(lp)
     for _ in range(2 + 100 * sum(columns.shape) // pivots):  # a stalled run must not go on
         yield pivots * pivot_cost
-        solver.run()  # resumes from its last basis
+        # HiGHS fixes the number of workers for the thread that runs it. Ours must not fix the
+        # caller's, so it runs in another.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(solver.run).result()  # resumes from its last basis
         if solver.getModelStatus() != highspy.HighsModelStatus.kIterationLimit:
             break
 

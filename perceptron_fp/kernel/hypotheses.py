@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..arithmetic import Num, Vector
+from ..arithmetic.number_types import Num, Vector, written
 from ..arithmetic.ties import agrees, check_ties
 from ..arithmetic.values import check_type
 from ..arithmetic.vectors import dot
@@ -19,6 +19,11 @@ class KernelHyp:
     kernel: Kernel
     support: tuple[tuple[Any, Any], ...] = ()
     bias: bool = True
+
+    def __repr__(self) -> str:
+        return (
+            f"KernelHyp(kernel={self.kernel!r}, support={written(self.support)}, bias={self.bias})"
+        )
 
 
 def combine(ws: Vector, values: Vector) -> Num:

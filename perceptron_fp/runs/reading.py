@@ -28,6 +28,11 @@ def labelled(pairs: Iterable[Any], read: Callable[[Any], X]) -> Iterator[tuple[X
                 x, given = pair
             except (TypeError, ValueError):
                 raise TypeError(f"expected a (features, label) pair, not {brief(pair)}") from None
+            if type(x) is not list and is_polars_column(x):
+                raise TypeError(
+                    "this is a column: a polars frame iterates over its columns, so pass "
+                    "frame.iter_rows()"
+                )
             x, y = read(x), label(given)
             if not y:
                 if spelling is None:
@@ -37,6 +42,11 @@ def labelled(pairs: Iterable[Any], read: Callable[[Any], X]) -> Iterator[tuple[X
         except (TypeError, ValueError) as error:
             raise blame(index, error) from None
         yield x, y
+
+
+def is_polars_column(x: object) -> bool:
+    """The rows inside a column of lists are Series too, but they have no name."""
+    return type(x).__module__.startswith("polars.") and bool(getattr(x, "name", ""))
 
 
 def stream_samples(pairs: Pairs, bias: bool) -> Iterator[Sample]:

@@ -48,13 +48,23 @@ def test_iris_reads_back_bit_for_bit():
     ],
 )
 def test_options(options, table, weights):
-    assert run("fit", "-", *options.split(), table=table) == (0, f"{weights}\n", "")
+    assert run("fit", "-", *options.split(), table=table)[:2] == (0, f"{weights}\n")
+
+
+def test_it_says_what_it_read_in_one_line():
+    table = "Iris\nId,x,label\n1,0,0\n2,2,0\n3,1,1\n4,3,1"
+    status, _, err = run("fit", "-", table=table)
+    assert (status, err.splitlines()[0]) == (
+        1,
+        "perceptron-fp: read 4 rows of 1 feature (column 'x'); the label is column 'label', "
+        "True in 2; left out column 'Id', line 1",
+    )
 
 
 def test_trace_and_json():
     status, out, err = run("fit", "-", "--trace", "--json", table=AND)
     assert (status, json.loads(out)) == (0, {"weights": [-2, 2, 1], "updates": 10})
-    assert err.splitlines()[1].split()[:2] == ["1", "4"]
+    assert err.splitlines()[2].split()[:2] == ["1", "4"]
     assert err.endswith("10 updates in all.\n")
 
 

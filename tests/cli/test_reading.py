@@ -4,10 +4,14 @@ from fractions import Fraction
 
 import pytest
 
-from perceptron_fp.cli import reading
-from perceptron_fp.cli.reading import read_table, read_text
+from perceptron_fp.cli.reading import Choices, dataset, read_dataset, read_text
 
-from ..common import F, T
+from ..common import XOR, F, T
+
+
+def read_table(text, **choices):
+    return read_dataset(text, Choices(**choices))
+
 
 SAVED = {
     "spaces": "1.5 2 1\n-0.25   3 0",
@@ -24,6 +28,12 @@ SAVED = {
     "a padded title": "Flowers;;\n;;\na;b;y\n1,5;2;1\n;;\n-0,25;3;0\n;;\n",
     "comments": "# a b y\n1.5 2 1\n# 9 9 1\n-0.25 3 0\n",
     "margins": ",a,b,y,\n,1.5,2,1,\n,-0.25,3,0,\n",
+    "a quoted title": '"Iris" and friends\na,b,y\n"1.5" ,2,1\n-0.25,3,0\n',
+    "pandas's numbered columns and index": ",0,1,2\n0,1.5,2,1\n1,-0.25,3,0\n",
+    "LIBSVM": "+1 1:1.5 2:2 # a note\n-1 2:3 1:-0.25\n",
+    "LIBSVM from 0": "# Generated\n1 0:1.5 1:2\n0 0:-0.25 1:3\n",
+    "ARFF": "% A note\n@RELATION r\n@ATTRIBUTE 'a b' REAL\n@attribute c numeric\n"
+    "@attribute class{yes,no}\n\n@DATA\n1.5, 2,'yes'\n% 9,9,no\n-0.25,3,no % last\n",
     "other line ends": "\r\n1.5,2,1\r\n\r\n\N{MINUS SIGN}25e-2,3,0\r",
 }
 
@@ -60,9 +70,25 @@ REFUSED = [
     ("1.234,5;2;1\n", "thousands separators"),
     ("1 234\t5\t1\n2 345\t6\t0\n", "thousands separators"),
     ('1,"2,1' + REST, "line 1: a quote is not closed"),
-    (",a,y\n0,5,1\n1,6,0\n", "line 1: the first column has no name"),
-    ('"a" "y"\n"1" 5 1\n"2" 6 0\n', "line 1: the first column has no name"),
-    ("a,y\n1,5,1\n2,5,0\n7,5,0\n", "line 1: the header has 2 cells"),
+    ("a,y\n1,5,1\n1,5,0\n7,5,0\n", "line 1: the header has 2 cells"),
+    ("Some data\n4 5 1\n9 5 0\n", "line 1: .*row names, or a title.*--header"),
+    ("0,1\n1.0,0\n2.0,0\n5.0,1", "line 1: this could be a header.*--no-header"),
+    ("400,410,class" + REST, "line 1, column 3: .*pass --header"),
+    ('"1"2,3,1\n0,0,0', "line 1, column 1: .* is not a number"),
+    ("index,x,y\n1.5,2,1\n1.4,3,0", "'index' is named like an index.*--ignore 1.*--keep 1"),
+    ("id,y\n1,1\n2,0", "at least one feature.*--keep 1"),
+    ("1 1:2 1:3\n0 2:1", "line 1: an index is given twice"),
+    ("1 1:2\n0 2:x", "line 2, column 2: 'x' is not a number"),
+    ("1 1:2\n0 2 3", "line 2: '2' is not index:value"),
+    ("1 qid:3 1:2", "line 1: 'qid:3' is not index:value"),
+    ("1 1:2\n0 10000001:1", "line 2: .*limit of 10,000,000"),
+    (f"1 {'9' * 5000}:1", "line 1: .*limit"),
+    ("@relation r\n@attribute a real\n@attribute y {0,1}\n@data\n{0 1,1 1}", "line 5: sparse ARFF"),
+    (
+        "@relation r\n@attribute a real\n@attribute y {0,1}\n@data\n?,1",
+        "line 5, column 1: .*missing",
+    ),
+    ("@relation r\n@attribute a real\n@data\n1,1", "line 4: the @attribute lines"),
     ("1e999,1\n", "range of a float"),
     ("1e-999,1\n", "range of a float"),
     ("9007199254740993,0.5,1\n", "line 1, column 1: .*more digits"),
@@ -103,7 +129,10 @@ def test_named_labels(label):
     table = read_table(text, label=label, positive="big cat")
     assert table.samples == [([1], T), ([2], F), ([3], T), ([4], F)]
     assert (table.lines, table.names) == ([2, 4, 5, 6], ["x"])
-    assert table.notes == ["False labels: 'dog' (1), 'eel' (1)"]
+    assert table.summary == (
+        "read 4 rows of 1 feature (column 'x'); the label is column 'Kind', True in 2 and False "
+        "for 'dog' (1), 'eel' (1)"
+    )
 
 
 @pytest.mark.parametrize(
@@ -113,7 +142,11 @@ def test_named_labels(label):
         ("l,O,setosa", {}, "line 1, column 1"),
         ("1,5,", {}, "line 1, column 3: the label is empty"),
         ("1,5,NA", {}, "line 1, column 3: the label is missing"),
-        ("0,1,species", {}, "line 1: this could be a header"),
+        ("0,1,species", {}, "line 1: .*this could be a header"),
+        ("400,410,class", {}, "line 1: .*this could be a header"),
+        ("1,5,'setosa'", {}, "line 1, column 3: .*typo"),
+        ("a,b,c", {"ignore": ["d"]}, "--ignore 'd' is neither"),
+        ("a,b,c", {"ignore": ["a"], "keep": ["1"]}, "also asked for"),
         ("a,b,c", {"positive": "rose"}, "no label is 'rose'"),
         ("a,b,c", {"label": "4"}, "from 1 to 3"),
         ("a,a,c", {"label": "a"}, "names 2 columns"),
@@ -126,6 +159,76 @@ def test_named_labels_are_not_guessed(first, options, message):
         )
 
 
+INDEXED = {
+    "Id": "Id,a,b,y\n1,0,0,0\n2,0,1,1\n3,1,0,1\n4,1,1,0",
+    "Unnamed": "Unnamed: 0,a,b,y\n0,0,0,0\n1,0,1,1\n2,1,0,1\n3,1,1,0",
+    "no name": ",a,b,y\n0,0,0,0\n1,0,1,1\n0,1,0,1\n1,1,1,0",
+    "two": ",index,a,b,y\n0,5,0,0,0\n1,3,0,1,1\n2,8,1,0,1\n3,1,1,1,0",
+    "last": "a,b,y,ID\n0,0,0,4\n0,1,1,3\n1,0,1,2\n1,1,0,1",
+    "R, filtered": '"a" "b" "y"\n"7" 0 0 0\n"9" 0 1 1\n"2" 1 0 1\n"3" 1 1 0',
+    "R, unquoted": "a b y\n1 0 0 0\n2 0 1 1\n3 1 0 1\n4 1 1 0",
+    "R, named rows": "a,b,y\nww,0,0,0\nxx,0,1,1\nyy,1,0,1\nzz,1,1,0",
+    "numpy": "# id,a,b,y\n1.0e+00,0,0,0\n2.0e+00,0,1,1\n3.0e+00,1,0,1\n4.0e+00,1,1,0",
+}
+
+
+@pytest.mark.parametrize("text", INDEXED.values(), ids=INDEXED)
+def test_an_index_is_left_out_and_said_to_be(text):
+    table = read_table(text)
+    assert (table.samples, table.names) == (XOR, ["a", "b"])
+    assert "; left out column " in table.summary
+
+
+NUMBERED = "".join(f"{i},{i % 3},{i % 2}\n" for i in range(1, 21))
+
+
+@pytest.mark.parametrize("header", ["", "PassengerId,x,y\n"])
+def test_a_column_that_numbers_many_rows_is_ambiguous(header):
+    with pytest.raises(ValueError, match=r"numbers the rows.*--ignore 1.*--keep 1"):
+        read_table(header + NUMBERED)
+    assert read_table(header + NUMBERED, ignore=["1"]).samples[4] == ([2], T)
+    assert read_table(header + NUMBERED, keep=["1"]).samples[4] == ([5, 2], T)
+
+
+@pytest.mark.parametrize(
+    ("text", "choices", "samples"),
+    [
+        ("0,1\n1.0,0\n5.0,1", {"header": True}, [([1], F), ([5], T)]),
+        ("0,1\n1.0,0\n5.0,1", {"header": False}, [([0], T), ([1], F), ([5], T)]),
+        ("0 1\n1 0", {}, [([0], T), ([1], F)]),
+        ("400,class\n1,a\n3,a", {"header": True, "positive": "a"}, [([1], T), ([3], T)]),
+        ("4,b\n1,a\n3,a", {"header": False, "positive": "a"}, [([4], F), ([1], T), ([3], T)]),
+        ("Some data\n4 5 1\n9 5 0", {"header": False}, [([4, 5], T), ([9, 5], F)]),
+        ("# y,a,b\n1,2,1\n0,0,0", {"label": "y"}, [([2, 1], T), ([0, 0], F)]),
+        ("id,x,y\n1,5,1\n2,6,0", {"keep": ["id"]}, [([1, 5], T), ([2, 6], F)]),
+        ("x,index\n5,1\n6,0\n7,0", {}, [([5], T), ([6], F), ([7], F)]),
+        ("x,y,note\n5,1,hm\n6,0,", {"ignore": ["note"]}, [([5], T), ([6], F)]),
+        ("+1 1:2 3:1\n-1 2:1\n-1", {}, [([2, 0, 1], T), ([0, 1, 0], F), ([0, 0, 0], F)]),
+        ("4 1:2 3:1\n2 2:1", {"ignore": ["2"], "positive": "4"}, [([2, 1], T), ([0, 0], F)]),
+    ],
+)
+def test_what_the_options_settle(text, choices, samples):
+    assert read_table(text, **choices).samples == samples
+
+
+def test_missing_values_on_line_1_are_no_header():
+    with pytest.raises(ValueError, match=r"line 1, column 2: '\?' is not a number"):
+        read_table("M,?,?\nB,2,1\nM,4,0", label="1", positive="M")
+
+
+@pytest.mark.parametrize(("word", "other"), [("spam", "not spam"), ("normal", "abnormal")])
+def test_a_negation_is_no_typo(word, other):
+    text = f"1,{word}\n2,{word}\n3,ham\n4,ham\n5,{other}"
+    assert read_table(text, positive=word).labels == [T, T, F, F, F]
+
+
+def test_a_wide_sparse_file_is_not_written_out():
+    table = read_table("1 1:1 10000000:1\n" * 100)
+    assert (table.width, table.positions[0]) == (10**7, [0, 10**7 - 1])
+    with pytest.raises(ValueError, match="limit of 50,000,000 cells"):
+        len(table.samples)
+
+
 def test_bytes(monkeypatch):
     def read(data):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
@@ -136,6 +239,6 @@ def test_bytes(monkeypatch):
         read(b"\xef\xbb\xbf1,1\n\xe9,1")
     with pytest.raises(ValueError, match="line 1: this is not UTF-8"):
         read("1,1".encode("utf-16-le"))
-    monkeypatch.setattr(reading, "SIZE_LIMIT", 3)
+    monkeypatch.setattr(dataset, "SIZE_LIMIT", 3)
     with pytest.raises(ValueError, match="larger than the limit"):
         read(b"1,1\n")

@@ -1,5 +1,6 @@
 import math
 import random
+from functools import partial
 from math import inf
 
 import pytest
@@ -198,8 +199,11 @@ def test_pa_is_recognised_with_its_c(rule, name, c, options):
 @pytest.mark.parametrize("rule", SIZES, ids=repr)
 def test_pa_run_to_a_fit_or_shuffled(rule):
     assert audit(lambda samples: fit(samples, rule)).options == {"adjust": rule}
-    shuffled = audit(lambda samples: learn(samples, rule, order="random", seed=3))
-    assert (shuffled.c, shuffled.order) == (getattr(rule, "c", None), "shuffled")
+    options = {"order": "cyclic", "ties": "mistake"}
+    assert audit(lambda s: fit(s, rule, **options)).options == {"adjust": rule, **options}
+    for passes in 1, 2:
+        shuffled = audit(partial(learn, adjust=rule, passes=passes, order="random", seed=3))
+        assert (shuffled.c, shuffled.order) == (getattr(rule, "c", None), "shuffled")
 
 
 @pytest.mark.parametrize(

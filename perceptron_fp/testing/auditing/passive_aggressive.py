@@ -44,7 +44,9 @@ def check_laws(subject: Subject, profile: Profile) -> None:
     """What holds of every PA rule, in any order and from any start."""
     for z in (3,), (3, 4), (1, 2, 2):
         samples = probes.scaled(probes.twins(*z), HUGE)
-        results = [min(margins(subject.weights(s), s)) for s in (samples, probes.scaled(samples, -1))]
+        results = [
+            min(margins(subject.weights(s), s)) for s in (samples, probes.scaled(samples, -1))
+        ]
         # A start that fits leaves a score of the size of the features.
         if wrong := [m for m in results if not (close(m, 1) or m > sqrt(HUGE))]:
             why = "its step is not loss/‖x‖²" if len(z) == 1 else "PA divides by another norm"
@@ -183,7 +185,7 @@ class PAAudit:
             if not self.find_rule(cases):
                 raise self.no_rule_fits(cases)
         else:
-            estimate = "its passes, so its C is only an estimate"
+            estimate = "its passes, so its rule and C are only estimates"
             profile.unchecked.append(estimate if self.find_rule(cases) else NO_C)
 
     def count_shuffled_passes(self) -> int:
@@ -215,11 +217,18 @@ class PAAudit:
         if shows_c is None:
             self.profile.unchecked.append("whether it has a C too large to show in these cases")
             return pa
-        for name, family in ("PA-I", pa1), ("PA-II", pa2):
-            for c in self.likely_cs(shows_c, family):
-                if all(self.explains(samples, family(c)) for samples in cases):
-                    self.profile.rule, self.profile.c = name, c
-                    return family(c)
+        guesses = [
+            (name, family, c)
+            for name, family in (("PA-I", pa1), ("PA-II", pa2))
+            for c in self.likely_cs(shows_c, family)
+        ]
+        # After several passes both rules can fit, and then the true C is the one with few digits.
+        for name, family, c in sorted(
+            guesses, key=lambda guess: len(f"{guess[2]:.12g}".strip("0."))
+        ):
+            if all(self.explains(samples, family(c)) for samples in cases):
+                self.profile.rule, self.profile.c = name, c
+                return family(c)
         return None
 
     def likely_cs(self, samples: Samples, family: Callable[[float], Rule]) -> Iterator[float]:

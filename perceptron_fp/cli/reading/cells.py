@@ -15,7 +15,7 @@ GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:[.,'\s]\d{3})+(?:[.,]\d+)?")
 EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", re.A)
 
 WORDS = {"true": True, "yes": True, "false": False, "no": False}
-MISSING = {"", "?", "-", "na", "n/a", "#n/a", "nan", "null"}
+MISSING = {"", "?", "-", "na", "n/a", "#n/a", "nan", "null", "<na>"}
 
 
 def is_number(cell: str) -> bool:
@@ -52,8 +52,10 @@ def why_not_a_number(cell: str) -> str:
         return f"{brief(cell)} has thousands separators; save the numbers without them"
     if RATIO.fullmatch(cell):
         return f"{brief(cell)} could be a date or a fraction; write it as a decimal"
-    hint = "; if this column holds the labels, pass --label" * (cell.lower() in WORDS)
-    return f"{brief(cell)} is not a number{hint}"
+    if cell.lower() in MISSING:
+        return f"{brief(cell)} is not a number; fill in or remove the rows with missing values"
+    hint = "; if this column holds the labels, pass --label, and to leave it out, --ignore"
+    return f"{brief(cell)} is not a number{hint * (not re.match(r'[-+.]?[0-9]', cell))}"
 
 
 def label_key(cell: str) -> object:

@@ -1,0 +1,15 @@
+"""A user's file as samples. These are all the rules.
+
+1. A file is ARFF if it starts with @relation, LIBSVM if its rows are index:value pairs, and
+   otherwise a table, whose delimiter is the one that gives its last rows the most values.
+2. Text above the data is a title or the header. A line that could be data is read as data.
+3. The label is the last column. A column that the file marks as an index is left out.
+4. Where a file could mean two things, it is refused, naming the option that settles it.
+5. Whatever was left out is reported, and every error names its line.
+"""
+
+from .cells import to_number
+from .choices import Choices
+from .dataset import Dataset, read_dataset, read_text
+
+__all__ = ["Choices", "Dataset", "read_dataset", "read_text", "to_number"]
