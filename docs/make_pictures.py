@@ -7,7 +7,7 @@ from matplotlib import pyplot
 
 from perceptron_fp import NotSeparable, fit, kernel, learn, pa, separate, trace
 from perceptron_fp.examples.iris import flowers
-from perceptron_fp.teaching import animate, plot
+from perceptron_fp.teaching import animate, mistake_bound, mistakes, plot, plot_mistakes
 
 AND = [([0, 0], False), ([0, 1], False), ([1, 0], False), ([1, 1], True)]
 XOR = [([0, 0], False), ([0, 1], True), ([1, 0], True), ([1, 1], False)]
@@ -20,24 +20,28 @@ def proof(samples):
         return error
 
 
+def save(ax, path):
+    ax.figure.savefig(path, dpi=90)
+    pyplot.close(ax.figure)
+
+
 def panels(path, *pictures, **labels):
-    size = (4.2 * len(pictures), 4.4)
+    size = (4.2 * len(pictures), 4.9)
     figure, _ = pyplot.subplots(1, len(pictures), figsize=size, layout="constrained")
     for ax, (title, samples, result) in zip(figure.axes, pictures):
         plot(samples, result, ax=ax).set(title=title, **labels)
-    figure.savefig(path, dpi=90)
-    pyplot.close(figure)
+    save(figure.axes[0], path)
 
 
 def main(folder):
     pyplot.close(animate(AND, folder / "and.gif").figure)
     panels(folder / "xor.png", ("XOR: the hulls meet", XOR, proof(XOR)))
     three = [([2, 1], True), ([-1, 2], False), ([0, -1], True)]
-    panels(
-        folder / "pa.png",
-        ("the perceptron, after one pass", three, learn(three)),
-        ("PA, after one pass", three, learn(three, pa)),
-    )
+    ax = plot(three, learn(three), label="the perceptron")
+    save(plot(three, learn(three, pa), label="PA", ax=ax), folder / "pa.png")
+    save(plot(AND, mistake_bound(AND)), folder / "margin.png")
+    ax = plot_mistakes(mistakes(AND, passes=10), label="AND")
+    save(plot_mistakes(mistakes(XOR, passes=10), label="XOR", ax=ax), folder / "mistakes.png")
     kernels = kernel.polynomial(2, 1), kernel.rbf(0.5)
     panels(folder / "kernel.png", *[(repr(k), XOR, kernel.fit(XOR, pa, kernel=k)) for k in kernels])
     setosa = [(xs[2:], species == "setosa") for xs, species in flowers()]

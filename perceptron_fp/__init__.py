@@ -14,7 +14,7 @@ from .passive_aggressive import aggressive, pa, pa1, pa2
 from .rules import at_rate
 from .runs.reading import exact
 from .samples import Aug, Sample, aug
-from .separability import NotSeparable, separate
+from .separability import NotSeparable, separate, widest
 
 __version__ = "0.1.0"
 
@@ -46,4 +46,5 @@ __all__ = [
     "separate",
     "test",
     "trace",
+    "widest",
 ]

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import costs
 from .arithmetic.values import whole
 from .hypotheses import Hyp
 from .runs.method import Method
+from .runs.reading import as_printed
 from .runs.steps import Run, Step, finish
 from .samples import Sample
-from .separability import Search, search
+from .separability import NotSeparable, Search, search
+from .separability.certificates import WHERE
 
 Progress = Callable[[int, bool | None], object]  # is told the updates so far, and `separable`
 
@@ -36,12 +38,19 @@ class NotConverged(RuntimeError):
         return type(self), (str(self), self.hyp, self.separable), self.__dict__
 
 
+class Searches(NamedTuple):
+    """Searches for a proof: about the samples, and about their floats as those print."""
+
+    exact: Search[object]
+    printed: Search[object] | None = None
+
+
 class Budget:
     """Counts a run's updates, and rations a search against its work. Either can end the run."""
 
     def __init__(
         self,
-        search: Search[object],
+        searches: Searches,
         pass_cost: int,
         advice: str,
         max_updates: int | None,
@@ -49,7 +58,7 @@ class Budget:
     ) -> None:
         if not (progress is None or callable(progress)):
             raise TypeError(f"progress must be a function (updates, separable), not {progress!r}")
-        self.search, self.advice, self.progress = search, advice, progress
+        self.searches, self.advice, self.progress = searches, advice, progress
         self.max_updates = None if max_updates is None else whole(max_updates, "max_updates")
         self.grace = GRACE + GRACE_PASSES * pass_cost
         self.updates = self.visits = self.loop_work = self.search_work = 0
@@ -76,33 +85,50 @@ class Budget:
     def search_until(self, work: int) -> None:
         with suppress(StopIteration):
             while self.search_work <= work:
-                self.search_work += next(self.search)
+                self.search_work += next(self.searches.exact)
             return
         self.separable = True
 
     def exhausted(self, h: object) -> NotConverged:
         """The error for a run that has reached its cap, unless a last look finds a proof."""
         self.search_until(AT_THE_CAP)
-        known = (
-            "The data is separable"
-            if self.separable
-            else "It is not known whether the data is separable"
-        )
+        if self.separable and (reason := self.only_rounding()):
+            words = (
+                f"Only rounding separates the samples. As their floats print, they are {reason}. "
+                "exact(samples, decimal=True) reads them that way"
+            )
+        else:
+            known = "The data is" if self.separable else "It is not known whether the data is"
+            words = (
+                f"{known} separable. {self.advice}, or pass max_updates=None to go on as the "
+                "original does"
+            )
         return NotConverged(
-            f"no fit after {self.max_updates:,} updates. {known}. {self.advice}, or pass "
-            "max_updates=None to go on as the original does",
-            h,
-            self.separable,
+            f"no fit after {self.max_updates:,} updates. {words}", h, self.separable
         )
+
+    def only_rounding(self) -> str | None:
+        """Why the samples are inseparable as they print, if a search of like length finds that."""
+        allowance = AT_THE_CAP + 2 * self.search_work
+        try:
+            for work in self.searches.printed or ():
+                if (allowance := allowance - work) < 0:
+                    break
+        except NotSeparable as error:
+            return str(error).removesuffix(WHERE)
+        return None
 
 
 def within_budget(run: Run[Hyp, Sample], max_updates: int | None, progress: Progress | None) -> Hyp:
     """The hypothesis that the run ends with, or else NotSeparable or NotConverged."""
     ss, method, h0 = run.walk.samples, run.walk.method, run.start
-    rows = ((enumerate(s.a.xs), s.y) for s in ss)
-    verdict = search(rows, len(h0.ws), method.bias, method.ties)
+    question = len(h0.ws), method.bias, method.ties
+    searches = Searches(search(((enumerate(s.a.xs), s.y) for s in ss), *question))
+    if ss and type(ss[0].a.xs[0]) is float:
+        printed = ((enumerate(as_printed(s.a.xs)), s.y) for s in ss)
+        searches = Searches(searches.exact, search(printed, *question))
     pass_cost = len(ss) * costs.scoring(h0.ws)
-    budget = Budget(verdict, pass_cost, linear_advice(method), max_updates, progress)
+    budget = Budget(searches, pass_cost, linear_advice(method), max_updates, progress)
     return finish(run.steps(), budget.charge)
 
 

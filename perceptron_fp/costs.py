@@ -20,16 +20,13 @@ WATCHING_ROUNDING = 3000  # what the oracle adds to each step
 COMPILED_ENTRIES_A_NANOSECOND, COMPILED_TEST_ENTRIES = 4, 16
 
 # The searches.
-EXACT_ROW, EXACT_ENTRY = 3000, 1500  # turning a sample into ints
-SMALL_PRODUCT = 100  # one term of a sum in Python
+EXACT_ROW, EXACT_ENTRY = 3000, 800  # turning a sample into ints
+# One term of a sum: in floats, in each digit of a Decimal, in Fractions, and in long ints.
+FLOAT_PRODUCT, DECIMAL_PRODUCT, FRACTION_PRODUCT, LONG_PRODUCT = 50, 4, 20_000, 150
+PASSES_IN_A_PIVOT = 2  # over the columns in use
+ROUNDINGS_AN_ENTRY = 4  # what making one entry of a column costs, in products
 HIGHS_ENTRY, HIGHS_PIVOT, HIGHS_PIVOT_ENTRY = 150, 20_000, 3  # building the program; one pivot
 FLINT_PRODUCT = 30
-
-
-def long_product(bits: int) -> int:
-    """A product and a division of ints with this many bits."""
-    digits = bits // 30  # CPython's own
-    return 200 + 25 * digits + 4 * digits**2
 
 
 def scoring(ws: Vector) -> int:

@@ -18,6 +18,9 @@ every_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 
 AND = [([0, 0], F), ([0, 1], F), ([1, 0], F), ([1, 1], T)]
 XOR = [([0, 0], F), ([0, 1], T), ([1, 0], T), ([1, 1], F)]
+THREE = [([3, 3], T), ([4, 3], T), ([1, 1], F)]  # the first example of Li Hang's book
+# As typed, the False point is the midpoint of the others. In binary it is just beside it.
+MIDPOINT = [([0.1, 0.3], T), ([0.3, 0.5], F), ([0.5, 0.7], T)]
 SETOSA = [(xs, species == "setosa") for xs, species in flowers()]
 VERSICOLOR = [(xs, species == "versicolor") for xs, species in flowers()[50:]]
 

@@ -2,14 +2,15 @@ import pickle
 import tracemalloc
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 
 import pytest
 
-from perceptron_fp import Hyp, NotConverged, NotSeparable, fit, pa, pla, trace
-from perceptron_fp.separability import certificates
+from perceptron_fp import Hyp, NotConverged, NotSeparable, fit, kernel, pa, pla, trace
+from perceptron_fp.separability import solver
 
-from .common import AND, SETOSA, VERSICOLOR, XOR, F, T, assert_proof, every_rule, margins
+from .common import AND, MIDPOINT, SETOSA, VERSICOLOR, XOR, F, T, assert_proof, every_rule, margins
 
 
 @every_rule
@@ -38,10 +39,41 @@ def test_a_cap_says_nothing_of_separability():
 
 
 def test_an_open_verdict_is_called_open():
-    X, y = pytest.importorskip("sklearn.datasets").load_breast_cancer(return_X_y=True)
+    X, y = pytest.importorskip("sklearn.datasets").load_digits(return_X_y=True)
     with pytest.raises(NotConverged, match="not known whether") as caught:
-        fit(zip(X, y), max_updates=5)
+        fit(zip(X, y == 9), max_updates=5)
     assert caught.value.separable is None
+
+
+def compiled(samples, **options):
+    fast = pytest.importorskip("perceptron_fp.fast", exc_type=ImportError)
+    return fast.fit(*zip(*samples), **options)
+
+
+every_fit = pytest.mark.parametrize(
+    "learner", [fit, partial(kernel.fit, kernel=kernel.linear), compiled]
+)
+
+
+@every_fit
+def test_where_only_rounding_separates_it_says_so(learner):
+    words = r"Only rounding separates.*True samples 0, 2 and False sample 1 average"
+    with pytest.raises(NotConverged, match=words) as caught:
+        learner(MIDPOINT, max_updates=100)
+    assert "max_updates" not in str(caught.value)
+
+
+@every_fit
+def test_progress(learner):
+    seen = []
+    with pytest.raises(NotConverged):
+        learner([([1000], F), ([1001], T)], max_updates=30_000, progress=lambda *a: seen.append(a))
+    counts = [updates for updates, _ in seen]
+    assert counts == sorted(counts)
+    assert counts[-1] == 30_000
+    assert learner is compiled or (seen[0], seen[-1][1]) == ((1, None), True)
+    with pytest.raises(TypeError, match="progress must be a function"):
+        learner(AND, progress=True)
 
 
 def test_stalls_end_at_the_cap():
@@ -52,7 +84,7 @@ def test_stalls_end_at_the_cap():
 
 
 def test_easy_data_never_meets_the_solver(monkeypatch):
-    monkeypatch.delattr(certificates, "constraint")
+    monkeypatch.delattr(solver, "constraint")
     assert min(margins(fit(SETOSA * 50).ws, SETOSA)) > 0
 
 

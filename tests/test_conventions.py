@@ -24,12 +24,11 @@ from perceptron_fp import (
 from perceptron_fp.teaching import animate, averaged, pocket, table
 from perceptron_fp.testing import laws, strategies
 
-from .common import AND, TIES, XOR, F, T, assert_proof, bits, every_rule
+from .common import AND, THREE, TIES, XOR, F, T, assert_proof, bits, every_rule
 
 FOUR = [([2, 2], F), ([1, -2], T), ([-2, 2], F), ([-1, 1], T)]
 FIVE = [([1, 1], F), ([3, 2], T), ([2, 4], T), ([3, 4], T), ([2, 3], F)]
 CROSSED = [([1, 1], T), ([2, 2], T), ([1, 2], F), ([2, 1], F)]
-THREE = [([3, 3], T), ([4, 3], T), ([1, 1], F)]
 CYCLIC = {"order": "cyclic", "ties": "mistake"}
 
 every_exercise = pytest.mark.parametrize(

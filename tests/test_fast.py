@@ -142,6 +142,11 @@ def test_duplicates_add_up_as_in_toarray_and_do_not_wrap():
     rng = np.random.default_rng(0)
     X = sparse.coo_array((rng.standard_normal(400), rng.integers(3, size=(2, 400))))
     assert fast.learn(X, [1, 0, 1], pa) == reference.learn(zip(X.toarray(), [1, 0, 1]), pa)
+    for kind in np.float32, bool:
+        narrow = sparse.coo_array((X.data.astype(kind), X.coords))
+        assert fast.learn(narrow, [1, 0, 1], pa) == fast.learn(narrow.toarray(), [1, 0, 1], pa)
+    wide = rng.standard_normal((3, 300))
+    assert fast.learn(shuffled_entries(wide), [1, 0, 1], pa) == fast.learn(wide, [1, 0, 1], pa)
     narrow = sparse.coo_array((np.array([100, 100], np.int8), ([0, 0], [0, 0])))
     assert fast.fit(narrow, [1]) == Hyp([1, 200])
 
@@ -316,7 +321,7 @@ def test_separate_agrees_with_the_reference(samples, bias):
 @pytest.mark.parametrize("noise", [0, 0.1])
 def test_ordinary_data_needs_no_fallback(monkeypatch, noise):
     monkeypatch.delattr(separability.reference, "search")
-    monkeypatch.setattr(separability, "PIVOTING", 0)  # and the float solver resumes
+    monkeypatch.setattr(separability, "FIRST_SLICE", 0)  # and the float solver resumes
     X, y = gaussian(400, 40, noise=noise)
     assert verdict(list(zip((X * 1e-12).tolist(), y))) == (not noise)
 
@@ -328,6 +333,14 @@ def test_noisy_sparse_data_needs_no_fallback(monkeypatch, seed):
     X = sparse.random_array((3000, 300), density=5 / 300, rng=rng, format="csr")
     with pytest.raises(NotSeparable):
         fast.fit(X, rng.random(3000) < 0.5, order="cyclic")
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_one_huge_cell_needs_no_fallback(monkeypatch, noise):
+    monkeypatch.delattr(separability.reference, "search")
+    X, y = gaussian(1000, 60, noise=noise)
+    X[5, 7] = 1e10 * np.sign(X[y, 7].mean()) * (1 if y[5] else -1)  # on its own side
+    assert verdict(list(zip(X.tolist(), y))) == (not noise)
 
 
 def test_a_wrong_float_answer_is_not_trusted(monkeypatch):

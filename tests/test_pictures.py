@@ -1,14 +1,19 @@
 import runpy
 import sys
+from base64 import b64decode
+from io import BytesIO
 
+import nbclient
+import nbformat
 import pytest
 from matplotlib import pyplot
+from matplotlib.animation import PillowWriter
 from PIL import Image
 
 from perceptron_fp import Hyp, NotSeparable, fit, kernel, pla, separate, trace
-from perceptron_fp.teaching import animate, plot
+from perceptron_fp.teaching import animate, mistake_bound, plot, plot_mistakes
 
-from .common import AND, ROOT, SETOSA, XOR, F, T
+from .common import AND, ROOT, SETOSA, THREE, XOR, F, T
 
 
 @pytest.fixture(autouse=True)
@@ -48,6 +53,87 @@ def test_it_draws_on_the_given_axes_with_two_markers():
     assert ax.get_xlim() == (-5, 5)
     assert len({len(drawn(ax, name).get_paths()[0]) for name in ("True", "False")}) == 2
     assert drawn(ax, "caused the update").get_offsets().tolist() == [[1, 1]]
+
+
+def crosses_the_view(ax, ws):
+    corners = [ws[0] + ws[1] * x + ws[2] * y for x in ax.get_xlim() for y in ax.get_ylim()]
+    return min(corners) < 0 < max(corners)
+
+
+def notes(ax):
+    return [text.get_text() for text in ax.texts if text.get_text()]
+
+
+def test_the_boundary_is_in_view(tmp_path):
+    whole_run = animate(THREE, tmp_path / "run.gif")
+    lines = [h for _, h in trace(THREE) if any(h.ws[1:])]
+    assert len(lines) == 6
+    for h in lines:
+        assert crosses_the_view(plot(THREE, h), h.ws)
+        assert crosses_the_view(whole_run, h.ws)
+
+
+def test_a_boundary_that_cannot_be_seen_is_described():
+    assert notes(plot(THREE, Hyp([-2, 0, 0]))) == ["no boundary: every point is False"]
+    far = plot(THREE, Hyp([-900, 1, 0]))
+    assert (notes(far), far.get_xlim()[1] < 9) == (["boundary out of view, near (900, 2)"], True)
+    ax = pyplot.subplots()[1]
+    ax.set(xlim=(2, 5), ylim=(2, 5))
+    assert "out of view" in notes(plot(THREE, Hyp([0, 1, 1]), ax=ax))[0]
+    assert (ax.get_xlim(), ax.get_ylim()) == ((2, 5), (2, 5))
+
+
+def test_a_frame_shows_what_an_update_does(tmp_path, monkeypatch):
+    ax, frames = pyplot.subplots()[1], []
+
+    def look(writer):
+        arrows = [text for text in ax.texts if text.arrow_patch]
+        names = "before the update", "boundary"
+        lines = [drawn(ax, name).get_xydata().sum(axis=1).round(6).tolist() for name in names]
+        slope = [(a.xy[1] - a.xyann[1]) / (a.xy[0] - a.xyann[0]) for a in arrows]
+        frames.append((*lines, slope, drawn(ax, "caused the update").get_offsets().tolist()))
+        grab(writer)
+
+    grab = PillowWriter.grab_frame
+    monkeypatch.setattr(PillowWriter, "grab_frame", look)
+    animate(THREE, tmp_path / "run.gif", ax=ax)
+    assert frames[3] == ([0, 0], [1, 1], [pytest.approx(1)], [[1, 1]])  # (0, 2, 2) to (-1, 1, 1)
+
+
+def test_labels_compare_hypotheses_and_stay_text():
+    ax = plot(THREE, fit(THREE), label=r"$\nosuch$")
+    plot(THREE, Hyp([3, 1, 1]), label="_far", ax=ax).figure.canvas.draw()
+    legend = [text.get_text().strip() for text in ax.get_legend().get_texts()]
+    assert legend == ["True", "False", r"\$\nosuch\$", "_far"]
+    assert len({line.get_color() for line in ax.lines}) == 2
+    assert crosses_the_view(ax, (3, 1, 1))
+
+
+def test_a_bound_shows_the_samples_on_its_margin():
+    ax = plot(THREE, mistake_bound(THREE))
+    assert drawn(ax, "on the margin").get_offsets().tolist() == [[3, 3], [1, 1]]
+    edges = (line.get_xydata()[0].sum() for line in ax.lines if line.get_label() == "margin")
+    assert sorted(edges) == pytest.approx([2, 6])
+
+
+def test_the_curve_of_mistakes():
+    assert plot_mistakes([3, 1, 0]).lines[0].get_xydata().tolist() == [[1, 3], [2, 1], [3, 0]]
+
+
+def test_a_bad_label_is_matplotlibs_own_error(tmp_path):
+    ax = pyplot.subplots()[1]
+    ax.set_xlabel(r"$\nosuch$")
+    with pytest.raises(ValueError, match="nosuch"):
+        animate(AND, tmp_path / "run.gif", ax=ax)
+
+
+def test_it_plays_in_a_notebook(monkeypatch):
+    monkeypatch.delenv("MPLBACKEND")
+    code = f"from perceptron_fp.teaching import animate\nax = animate({THREE})"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    (output,) = nbclient.execute(notebook, kernel_name="python3").cells[0].outputs
+    encoded = output.data["text/html"].split("base64,")[1].split('"')[0]
+    assert Image.open(BytesIO(b64decode(encoded))).n_frames == 9
 
 
 def test_kernel_regions():

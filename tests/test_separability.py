@@ -1,15 +1,19 @@
 import math
-from decimal import Decimal
+from decimal import Decimal, FloatOperation, Inexact, localcontext
 from fractions import Fraction
+from itertools import combinations
+from operator import mul
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from perceptron_fp import Hyp, NotConverged, NotSeparable, fit, separate
-from perceptron_fp.separability import certificates
+from perceptron_fp import Hyp, NotConverged, NotSeparable, exact, fit, separate, widest
+from perceptron_fp.separability import equations, solver
+from perceptron_fp.testing import strategies
 
-from .common import AND, VERSICOLOR, XOR, F, T, assert_proof, margins, signed
+from .common import AND, MIDPOINT, ROOT, VERSICOLOR, XOR, F, T, assert_proof, margins, signed
 
 
 def verdict(samples, bias=True):
@@ -66,15 +70,91 @@ def test_breast_cancer_is_separable():
     assert verdict(list(zip(X.tolist(), y.tolist())))
 
 
-@pytest.mark.parametrize("answer", [[1, 1, 1, 1], {0: Fraction(1)}])
-def test_a_wrong_answer_is_never_handed_out(monkeypatch, answer):
-    def solve(columns, height):
+@pytest.mark.parametrize("find", [separate, widest])
+@pytest.mark.parametrize("members", [{0: 1}, {0: 1, 1: 1, 2: 1}])
+def test_a_wrong_answer_is_never_handed_out(monkeypatch, find, members):
+    def solve(columns, height, numbers, slack, hint):
         yield 0
-        return answer
+        return {i: Fraction(c) for i, c in members.items()}, [1] * height
 
-    monkeypatch.setattr(certificates, "solve", solve)
+    monkeypatch.setattr(solver, "solve", solve)
     with pytest.raises(RuntimeError, match="failed its check"):
-        separate(XOR)
+        find(XOR)
+
+
+@pytest.mark.parametrize(("samples", "separable"), CASES.values(), ids=CASES)
+def test_the_exact_search_needs_no_help(monkeypatch, samples, separable):
+    monkeypatch.setattr(solver, "arithmetics", lambda: [(solver.FRACTIONS, None)])
+    assert verdict(samples) == separable
+
+
+@pytest.mark.parametrize("noise", [0, 0.1])
+def test_ordinary_data_needs_only_floats(monkeypatch, noise):
+    draw = Random(0)
+    rows = [[draw.gauss(0, 10.0 ** (j - 8)) for j in range(20)] for _ in range(300)]
+    samples = [(xs, (xs[0] > xs[1] / 10) != (draw.random() < noise)) for xs in rows]
+    samples[0][0][5] = 1e10
+    monkeypatch.setattr(solver, "arithmetics", lambda: [(solver.FLOATS, None)])
+    assert verdict(samples) == (not noise)
+
+
+def test_a_value_that_the_prime_divides():
+    samples = [([equations.PRIME], T), ([-equations.PRIME], F)]
+    assert widest(samples).ws == (0, Fraction(1, equations.PRIME))
+
+
+def test_the_callers_decimal_context_plays_no_part():
+    with localcontext(prec=2, traps=[Inexact, FloatOperation]):
+        assert verdict(CASES["neighbouring floats"][0])
+
+
+def test_the_same_answers_in_every_python():
+    with pytest.raises(NotSeparable) as caught:
+        separate(VERSICOLOR)
+    assert str(caught.value) in (ROOT / "README.md").read_text("utf-8")
+
+
+def shortest_by_trying_every_set(samples, bias):
+    """The widest separator is the shortest w that some independent samples pin at a score of 1."""
+    zs, found = signed(samples, bias), []
+    for size in range(1, len(zs[0]) + 1):
+        for chosen in combinations(zs, size):
+            rows = [[sum(map(mul, a, b)) for b in chosen] + [Fraction(1)] for a in chosen]
+            for i in range(size):
+                if not (pivot := rows[i][i]):
+                    break
+                rows[i] = [v / pivot for v in rows[i]]
+                for k in set(range(size)) - {i}:
+                    rows[k] = [v - rows[k][i] * u for v, u in zip(rows[k], rows[i])]
+            else:
+                w = [sum(row[-1] * z for row, z in zip(rows, zs_j)) for zs_j in zip(*chosen)]
+                found += [w] * (min(margins(w, samples, bias)) >= 1)
+    return tuple(min(found, key=lambda w: sum(map(mul, w, w))))
+
+
+@given(st.data(), st.booleans(), st.sampled_from([1, 0.1, 1e-9, 1e9]))
+def test_widest_is_the_shortest(data, bias, unit):
+    drawn = data.draw(strategies.separable(max_size=7, max_features=3, bias=bias))
+    samples = [([x * unit for x in xs], y) for xs, y in drawn]
+    assert widest(samples, bias=bias).ws == shortest_by_trying_every_set(samples, bias)
+
+
+def test_widest_gives_the_proof_too():
+    with pytest.raises(NotSeparable) as caught:
+        widest(VERSICOLOR)
+    assert_proof(caught.value.proof, VERSICOLOR)
+
+
+def test_floats_as_they_print():
+    assert verdict(MIDPOINT)
+    with pytest.raises(NotSeparable) as caught:
+        separate(exact(MIDPOINT, decimal=True))
+    assert caught.value.proof == {0: Fraction(1, 2), 1: 1, 2: Fraction(1, 2)}
+
+
+def test_float32_prints_shorter():
+    row = pytest.importorskip("numpy").array([0.1], "float32")
+    assert exact([(row, T), (iter(row), T)], decimal=True) == [((Fraction(1, 10),), T)] * 2
 
 
 def small_tables(width):

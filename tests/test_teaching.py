@@ -1,17 +1,18 @@
 import pickle
+from copy import copy, deepcopy
 from fractions import Fraction
 from itertools import count, islice
 
 import pytest
 from hypothesis import given
 
-from perceptron_fp import Hyp, NotSeparable, exact, fit, learn, lift, pa, trace
+from perceptron_fp import Hyp, NotSeparable, exact, fit, kernel, learn, lift, pa, trace
 from perceptron_fp.examples.learning_from_data import mean_updates
-from perceptron_fp.teaching import averaged, mistake_bound, pocket, table
+from perceptron_fp.teaching import averaged, mistake_bound, mistakes, pocket, table
 from perceptron_fp.teaching.notation import numeral
 from perceptron_fp.testing import strategies
 
-from .common import AND, VERSICOLOR, XOR, F, T, every_rule
+from .common import AND, THREE, VERSICOLOR, XOR, F, T, every_rule
 
 
 def test_the_table_of_and():
@@ -55,14 +56,82 @@ def test_huge_fractions_print_short():
 def test_the_mistake_bound():
     bound = mistake_bound(iter(AND), Hyp([-1.5, 1, 1]))
     assert (bound, bound.margin, bound.radius_squared) == (51, Fraction(1, 2), 3)
-    assert "margin, 1/2, is the least y·score under u = (-3/2, 1, 1)" in str(bound)
-    assert str(pickle.loads(pickle.dumps(bound))) == str(bound)
+    assert bound.distance == pytest.approx(17**-0.5)
+    for twin in pickle.loads(pickle.dumps(bound)), copy(bound), deepcopy(bound):
+        assert (twin, vars(twin)) == (bound, vars(bound))
+    assert (f"{bound}", f"{bound:.1f}", f"{bound:>5}") == (str(bound), "51.0", " 51.0")
     with pytest.raises(ValueError, match="sample 2 has y·score = 0"):
         mistake_bound(AND, fit(AND))
     with pytest.raises(ValueError, match="bias"):
         mistake_bound(AND, Hyp([-1.5, 1, 1]), bias=False)
     with pytest.raises(NotSeparable):
         mistake_bound(XOR)
+
+
+def test_the_default_bound_is_the_tightest():
+    bound = mistake_bound(THREE)
+    assert (bound, bound.separator) == (117, Hyp([-2, 0.5, 0.5]))
+    assert bound.distance == pytest.approx(2**0.5 / 3)
+
+
+def test_the_bound_prints_floats_as_floats():
+    assert "u = (0.5, -0.7)" in str(mistake_bound([([0], T), ([1], F)], Hyp([0.5, -0.7])))
+    assert "R² = 1.09 " in str(mistake_bound([([0.1], T), ([0.3], F)]))
+    assert "R² = 10/9 " in str(mistake_bound([([Fraction(1, 3)], T)]))
+
+
+def test_visits_from_a_start():
+    key = table(THREE, visits=True, passes=2, start=Hyp([0, 1, 1]), ties="mistake")
+    assert key.header[:3] + key.header[6:7] == ("update", "pass", "sample", "passed")
+    assert [(*row[:3], *row[5:]) for row in key.rows[:5]] == [
+        ("start", "", "", "", "", "", "(0, 1, 1)"),
+        ("", "1", "0", "6", "yes", "", "(0, 1, 1)"),
+        ("", "1", "1", "7", "yes", "", "(0, 1, 1)"),
+        ("1", "1", "2", "2", "no", "-1", "(-1, 0, 0)"),
+        ("2", "2", "0", "-1", "no", "+1", "(0, 3, 3)"),
+    ]
+    assert key.footer == "6 visits and 3 updates in all."
+    assert table(THREE, start=Hyp([0, 0, 0])) == table(THREE)
+
+
+def test_each_restart_begins_a_pass():
+    rows = table([([1], T), ([-2], T)], visits=True).rows
+    assert [row[1:3] for row in rows] == [
+        ("1", "0"),
+        ("2", "0"),
+        ("2", "1"),
+        ("3", "0"),
+        ("3", "1"),
+    ]
+
+
+def test_the_kernel_form_counts_the_updates_on_each_sample():
+    dual, primal = table(THREE, kernel=kernel.linear), table(THREE)
+    assert [row[:-1] for row in dual.rows] == [row[:-1] for row in primal.rows]
+    assert dual.rows[-1][-1] == "(2, 0, -5)"  # as in Li Hang's book, but with their signs
+
+
+def test_users_text_stays_text():
+    key = table([("<b>|$_\\%", T)], kernel=lambda a, b: 1)
+    assert r"'\<b\>\|\$\_\\\\%'" in key.to_markdown()
+    assert r"\textless{}b\textgreater{}\textbar{}\$\_\textbackslash{}" in key.to_latex()
+    assert "<b>" not in key._repr_html_()
+
+
+def test_markdown_and_latex():
+    key = table([([-1e-17, 2 / 3], T)])
+    assert key.to_markdown().splitlines()[1:3] == [
+        "|" + " --: |" * 7,
+        "| 1 | 0 | (-1e-17, ≈0.666667) | True | 0 | +1 | (1, -1e-17, ≈0.666667) |",
+    ]
+    assert r"$(-1\times 10^{-17}, {\approx}0.666667)$ & True & $0$ & $+1$" in key.to_latex()
+
+
+def test_mistakes_in_each_pass():
+    assert mistakes(AND, passes=8) == [1, 3, 3, 2, 1, 0, 0, 0]
+    assert mistakes(iter(XOR), passes=4, ties="mistake") == [4] * 4
+    assert mistakes([([0], F)], pa, passes=2) == [0, 0]  # an update on a loss is no mistake
+    assert mistakes([([0], T)], passes=3, bias=False) == [1, 1, 1]
 
 
 @given(strategies.separable())

@@ -1,4 +1,4 @@
-"""The command line: `perceptron-fp fit` and `perceptron-fp check`."""
+"""The command line: `perceptron-fp` with `fit`, `separate`, `audit` or `check`."""
 
 import os
 import signal
@@ -18,6 +18,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             options = parse(sys.argv[1:] if argv is None else argv)
             if options.subcommand == "fit":
                 from .fit import run
+            elif options.subcommand == "separate":
+                from .verdicts import run
             else:
                 from .check import run
             return 0 if run(options) else FAILED

@@ -20,6 +20,8 @@ FIT_EXAMPLES = """examples:
   perceptron-fp fit and.txt --trace
   perceptron-fp fit iris.csv --label species --positive setosa
   perceptron-fp fit data.csv --rule pa1 -C 0.5 --online --exact
+  perceptron-fp fit data.csv --rate 0.1 --passes 10 --ties mistake
+  perceptron-fp separate sonar.csv --positive M --widest
 """
 CHECK_EXAMPLES = """  perceptron-fp audit -- ./my-perceptron
   perceptron-fp check -- ./my-perceptron
@@ -75,6 +77,13 @@ def add_fit(command: ArgumentParser) -> None:
     add("--max-updates", type=updates_or_none, default=MAX_UPDATES, metavar="N", help=cap)
 
 
+def add_separate(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add_file(command)
+    add("--widest", action="store_true", help="the separator with the widest margin")
+    add("--no-bias", dest="bias", action="store_false", help="keep the bias at 0")
+
+
 def add_check(command: ArgumentParser) -> None:
     add = command.add_argument
     add_shared(command)
@@ -110,12 +119,14 @@ def parse(argv: Sequence[str]) -> Namespace:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="subcommand", required=True)
-    about = "learn from a table and print the weights, bias first"
-    add_fit(
-        commands.add_parser(
-            "fit", help=about, description=about, epilog=FIT_EXAMPLES + STATUS, **style
+    for name, add_options, about in (
+        ("fit", add_fit, "learn from a table and print the weights, bias first"),
+        ("separate", add_separate, "print weights that separate a table, or a proof that none do"),
+    ):
+        epilog = FIT_EXAMPLES + STATUS
+        add_options(
+            commands.add_parser(name, help=about, description=about, epilog=epilog, **style)
         )
-    )
     protocol = (
         "The program reads rows from standard input (the features, then 1 or -1, separated by\n"
         "spaces) and prints its weights in full precision, bias first."

@@ -1,4 +1,4 @@
-"""One line of progress on a terminal's standard error, and nothing anywhere else."""
+"""Standard error: messages and, on a terminal, one line of progress."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -8,8 +8,17 @@ from time import monotonic
 QUIET, INTERVAL = 0.5, 0.1  # seconds
 
 
+Show = Callable[[object], None]
+
+
+def say(*parts: object) -> None:
+    if sys.stderr.isatty():
+        print("\r\x1b[K", end="", file=sys.stderr)  # over any line of progress
+    print(*parts, file=sys.stderr)
+
+
 @contextmanager
-def progress() -> Iterator[Callable[[object], None]]:
+def progress() -> Iterator[Show]:
     start = monotonic()
     due = start + QUIET
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import narwhals
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from .. import costs
@@ -15,9 +14,8 @@ from ..arithmetic.number_types import EXACT_INTS, Vector, other_width, too_long_
 from ..arithmetic.values import check_type, number, row, vector
 from ..hypotheses import Hyp
 from ..runs.reading import blame, check_widths, labelled
-
-Array = NDArray[Any]
-Rows = Any  # a contiguous 2-D array, or a CSR triple with sorted, distinct columns
+from .sparse import checked_csr, is_tidy, tidy
+from .types import Array, Rows
 
 USE_REFERENCE = (
     "use the reference (perceptron_fp.fit, learn or lift), with exact(samples) if need be"
@@ -128,51 +126,29 @@ def dense_array(X: Any) -> Any:
     return array if array.ndim == 2 and converts_exactly(array) else row_by_row(array)
 
 
-def check_structure(X: Any) -> None:
-    """Compiled code trusts the indices, ours and scipy's alike, and a caller can write to them."""
-    if X.format == "coo":
-        axes = [(X.row, X.shape[0]), (X.col, X.shape[1])]
-        is_sound = len(X.row) == len(X.col) == len(X.data)
-    else:
-        count, size = X.shape if X.format == "csr" else X.shape[::-1]
-        starts = X.indptr
-        is_sound = len(starts) == count + 1 and starts[0] == 0 and (starts[1:] >= starts[:-1]).all()
-        is_sound = is_sound and starts[-1] <= len(X.indices) == len(X.data)
-        axes = [(X.indices[: starts[-1]], size)] if is_sound else []
-    # Read without a sign, a negative index is a huge one.
-    unsigned = ((indices.view(f"u{indices.itemsize}"), size) for indices, size in axes)
-    if not (is_sound and all(indices.max() < size for indices, size in unsigned if len(indices))):
-        raise ValueError("the sparse matrix is corrupt: its indices do not fit its shape")
-
-
 def sparse_rows(X: Any) -> tuple[Array, Array, Array]:
-    if X.format not in ("csr", "csc", "coo"):
-        X = X.tocoo()
-    check_structure(X)
-    if X.format == "csr":
-        values, columns, starts = X.data, X.indices, X.indptr
-    else:
-        X = X.tocoo()
-        order = np.argsort(X.row, kind="stable")
-        values, columns = X.data[order], X.col[order]
-        starts = np.concatenate([[0], np.bincount(X.row, minlength=X.shape[0]).cumsum()])
-    csr = sparse.csr_array((values, columns, starts), shape=X.shape)
-    if not csr.has_canonical_format:
-        if values.dtype.kind in "iu":  # their sums must not wrap
-            csr = sparse.csr_array((exact_values(values), columns, starts), shape=X.shape)
-        # Transposing twice is a stable sort, so duplicates add up as toarray() adds them.
-        csr = csr.tocsc().tocsr()
-        csr.sum_duplicates()
-        if (
-            values.dtype.kind in "iu"
-            and csr.nnz < len(values)
-            and abs(values * 1.0).sum() >= EXACT_INTS
-        ):
-            raise ValueError(f"float64 may not hold the sums of these duplicates; {USE_REFERENCE}")
-    index = np.promote_types(csr.indptr.dtype, csr.indices.dtype)
-    parts = (csr.indptr, index), (csr.indices, index), (exact_values(csr.data), np.float64)
+    starts, columns, given = checked_csr(X)
+    index = np.promote_types(starts.dtype, columns.dtype)
+    parts = (starts, index), (columns, index), (exact_values(given), np.float64)
     starts, columns, values = (read_only(np.require(a, kind, ["C", "A"])) for a, kind in parts)
-    return starts, columns, values
+    if is_tidy(starts, columns):
+        return starts, columns, values
+    tidied = np.empty_like(starts), np.empty_like(columns), np.empty_like(values)
+    tidy(starts, columns, values, *tidied)
+    count = tidied[0][-1]
+    if count < len(values) and given.dtype != np.float64:
+        if given.dtype.kind not in "iu":  # bools and narrow floats add up in their own type
+            return sparse_rows(summed(starts, columns, given, X.shape))
+        if abs(values).sum() >= EXACT_INTS:
+            raise ValueError(f"float64 may not hold the sums of these duplicates; {USE_REFERENCE}")
+    return read_only(tidied[0]), read_only(tidied[1][:count]), read_only(tidied[2][:count])
+
+
+def summed(starts: Array, columns: Array, values: Array, shape: tuple[int, int]) -> Any:
+    """Transposing twice is a stable sort, so duplicates add up as toarray() adds them."""
+    csr = sparse.csr_array((values, columns, starts), shape=shape).tocsc().tocsr()
+    csr.sum_duplicates()
+    return csr
 
 
 def exact_values(values: Array) -> Array:

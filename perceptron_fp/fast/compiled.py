@@ -14,8 +14,8 @@ from zlib import crc32
 from numba import config, njit
 from numpy.random import Generator
 
-from .arrays import Array, Rows
 from .storage import entry, scan_blocks, span
+from .types import Array, Rows
 
 if config.DISABLE_JIT:
     raise ImportError(
@@ -133,7 +133,7 @@ def learn_slice(
             status = update(rows, i, y, w, score, norm, setup)
             if status != GO_ON:
                 return status, made
-            made += 1
+            made += norm != 0 or not setup.on_loss  # PA leaves a zero vector alone
         k += 1
     return DONE, made
 

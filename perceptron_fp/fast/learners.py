@@ -1,5 +1,6 @@
 """`fit`, `learn` and `predict`: the reference's options and errors around the compiled loops."""
 
+from collections.abc import Callable
 from random import Random
 from sys import maxsize
 from typing import Any
@@ -9,15 +10,16 @@ import numpy as np
 from .. import costs
 from ..arithmetic.number_types import overflow, underflow
 from ..arithmetic.ties import agrees, check_ties
-from ..budget import MAX_UPDATES, SHARE, Budget, Progress, linear_advice
+from ..budget import MAX_UPDATES, SHARE, Budget, Progress, Searches, linear_advice
 from ..hypotheses import Hyp, adjust
 from ..online import check_passes
 from ..rules import Rule
 from ..runs.method import Method
 from . import compiled
-from .arrays import Array, Matrix, read_labels, read_matrix, read_only, read_weights
+from .arrays import Matrix, read_labels, read_matrix, read_only, read_weights
 from .lanes import CACHE_LINE, LANES
-from .separability import search
+from .separability import exact_search, search
+from .types import Array
 
 SLICE = 20_000_000  # entries between two looks at Ctrl-C: some milliseconds
 HEAD_ENTRIES = 60_000  # 480 kB, about what a core's own cache holds
@@ -40,6 +42,13 @@ def first_weights(method: Method, matrix: Matrix) -> Array:
     if matrix.height:
         method.check_width(matrix.width)
     return read_weights(method.start or Hyp(()), matrix)
+
+
+def as_hyp(w: Array) -> Hyp:
+    """They are finite floats already. Checking each again would add a tenth to a sparse pass."""
+    h = object.__new__(Hyp)
+    object.__setattr__(h, "ws", tuple(w.tolist()))
+    return h
 
 
 def raise_faults(status: int, matrix: Matrix, w: Array) -> None:
@@ -68,21 +77,28 @@ def learn(
 ) -> Hyp:
     """`perceptron_fp.learn(zip(X, y), ...)` on the data as float64, bit for bit."""
     method = Method(adjust, order, ties, bias, seed, start, check_passes(passes))
-    setup, matrix = setup_for(method), read_matrix(X)
-    ys, w = read_labels(y, matrix.height), first_weights(method, matrix)
+    matrix = read_matrix(X)
+    return in_passes(matrix, read_labels(y, matrix.height), method)
+
+
+def in_passes(
+    matrix: Matrix, ys: Array, method: Method, count: Callable[[int], object] = id
+) -> Hyp:
+    """`count` is told the updates so far."""
+    setup, w, updates = setup_for(method), first_weights(method, matrix), 0
     if not matrix.height:
         return method.start or Hyp(())
     deck, rng = shuffling(method, matrix)
-    for _ in range(passes):
-        updates = 0
+    for _ in range(method.passes or 0):
+        before = updates
         # A NaN or infinity spoils its row's score, so the pass is its own check of the input.
         for first, stop in slices(matrix):
             status, made = compiled.learn_slice(matrix.rows, ys, first, stop, w, setup, deck, rng)
             raise_faults(status, matrix, w)
-            updates += made
-        if not updates:
+            count(updates := updates + made)
+        if updates == before:
             break
-    return Hyp(w.tolist())
+    return as_hyp(w)
 
 
 def slices(matrix: Matrix) -> list[tuple[int, int]]:
@@ -150,8 +166,10 @@ def fit(
     method, matrix = Method(adjust, order, ties, bias, seed, start), read_matrix(X)
     matrix.check_finite()
     ys = read_labels(y, matrix.height)
-    verdict, pass_cost = search(matrix, ys, method.bias, method.ties), work(matrix, matrix.height)
-    budget = Budget(verdict, pass_cost, linear_advice(method), max_updates, progress)
+    question = matrix, ys, method.bias, method.ties
+    searches = Searches(search(*question), exact_search(*question, printed=True))
+    pass_cost = work(matrix, matrix.height)
+    budget = Budget(searches, pass_cost, linear_advice(method), max_updates, progress)
     return within_budget(matrix, ys, method, budget)
 
 
@@ -173,7 +191,7 @@ def within_budget(matrix: Matrix, ys: Array, method: Method, budget: Budget) -> 
         raise_faults(status, matrix, w)
         budget.count(made)
         if status == compiled.DONE:
-            return Hyp(w.tolist())
+            return as_hyp(w)
         tested += costs.TESTS_IN_AN_UPDATE * made
         total += tested
         budget.spend(work(matrix, tested))
@@ -181,4 +199,4 @@ def within_budget(matrix: Matrix, ys: Array, method: Method, budget: Budget) -> 
             # The reference's slower loop would have given the search far more time by now.
             theirs = total * costs.scoring((0.0,) * len(w)) // SHARE
             budget.search_until(min(theirs, MOST_AT_THE_CAP))
-            raise budget.exhausted(Hyp(w.tolist()))
+            raise budget.exhausted(as_hyp(w))

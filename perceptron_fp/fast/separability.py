@@ -1,7 +1,7 @@
 """HiGHS finds a separator or a proof in floats. Nothing is handed out until it holds exactly."""
 
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 from fractions import Fraction
 from itertools import chain
 from typing import Any
@@ -16,27 +16,33 @@ from .. import separability as reference
 from ..arithmetic.values import check_bias
 from ..hypotheses import Hyp
 from ..runs.steps import finish
+from ..separability import Search
 from ..separability.certificates import (
     Constraint,
+    Entries,
     Proof,
-    Search,
     constraint,
     is_strict,
     not_separable,
     proves,
 )
-from .arrays import Array, Matrix, read_labels, read_matrix
+from .arrays import Matrix, read_labels, read_matrix
+from .types import Array
 
-PIVOTING = 50 * costs.MILLISECOND  # between two looks at Ctrl-C
+# The work between two looks at Ctrl-C. It grows, as each pause costs HiGHS some of its progress.
+FIRST_SLICE, LONGEST_SLICE, FEWEST_PIVOTS = 50 * costs.MILLISECOND, costs.SECOND, 50
 OPTIONS = {
     "output_flag": False,
     "threads": 1,
+    "small_matrix_value": 1e-12,  # the least that HiGHS takes
     "presolve": "off",
     # The tightest that HiGHS takes. At its 1e-7, sparse data often ends on a basis that is
     # slightly infeasible, and so proves nothing.
     "primal_feasibility_tolerance": 1e-10,
     "dual_feasibility_tolerance": 1e-10,
 }
+LARGEST_POWER = 1000
+MOST_PIVOTS = 100  # for each row and column: a stalled run must not go on
 TOTAL = 2.0**12  # the tolerances are absolute, so a larger c tightens them further
 
 
@@ -48,12 +54,21 @@ def separate(X: Any, y: Any, *, bias: bool = True) -> Hyp:
     return finish(search(matrix, ys, bias, "mistake")) if matrix.height else Hyp(())
 
 
-def search(matrix: Matrix, ys: Array, bias: bool, ties: str) -> Search[Hyp]:
-    def entries(i: int) -> Iterator[tuple[int, Any]]:
-        return chain([(0, int(bias))], ((j + 1, x) for j, x in matrix.entries(i)))
+def augmented(matrix: Matrix, i: int, bias: bool, printed: bool = False) -> Entries:
+    entries = ((j + 1, Decimal(repr(x)) if printed else x) for j, x in matrix.entries(i))
+    return chain([(0, int(bias))], entries)
 
-    def point_at(i: int) -> Constraint:
-        return constraint(entries(i), bool(ys[i]), bias, ties)
+
+def exact_search(
+    matrix: Matrix, ys: Array, bias: bool, ties: str, printed: bool = False
+) -> Search[Hyp]:
+    rows = ((augmented(matrix, i, bias, printed), bool(ys[i])) for i in range(matrix.height))
+    return (yield from reference.search(rows, matrix.width + 1, bias, ties))
+
+
+def search(matrix: Matrix, ys: Array, bias: bool, ties: str) -> Search[Hyp]:
+    def constraint_at(i: int) -> Constraint:
+        return constraint(augmented(matrix, i, bias), bool(ys[i]), bias, ties)
 
     yield costs.MILLISECOND + costs.HIGHS_ENTRY * matrix.height * matrix.row_cost
     signed = signed_rows(matrix, ys, bias)
@@ -62,14 +77,11 @@ def search(matrix: Matrix, ys: Array, bias: bool, ties: str) -> Search[Hyp]:
     if (h := confirmed_separator(ws, signed, strict)) is not None:
         return h
     for support in np.flatnonzero(shares > 0), basic:
-        yield (
-            costs.EXACT_ENTRY * len(support) * matrix.row_cost
-            + costs.FLINT_PRODUCT * len(support) ** 3
-        )
-        if proof := confirmed_proof({i: point_at(i) for i in support.tolist()}):
+        yield costs.EXACT_ENTRY * len(support) * matrix.row_cost
+        yield costs.FLINT_PRODUCT * len(support) ** 3
+        if proof := confirmed_proof({i: constraint_at(i) for i in support.tolist()}):
             raise not_separable(proof, ys.tolist(), bias)
-    rows = ((entries(i), y) for i, y in enumerate(ys.tolist()))
-    return (yield from reference.search(rows, matrix.width + 1, bias, ties))
+    return (yield from exact_search(matrix, ys, bias, ties))
 
 
 def signed_rows(matrix: Matrix, ys: Array, bias: bool) -> Any:
@@ -82,17 +94,30 @@ def signed_rows(matrix: Matrix, ys: Array, bias: bool) -> Any:
     return signed
 
 
-def float_solution(signed: Any, strict: Any) -> Search[tuple[Any, Any, Any]]:
+def inverse_powers(exponents: Array) -> Array:
+    """Scaling by these rounds nothing."""
+    return np.asarray(np.ldexp(1.0, -exponents.clip(-LARGEST_POWER, LARGEST_POWER)))
+
+
+def column_scales(signed: Any) -> Array:
+    """What brings each column's usual entry near 1. HiGHS drops entries that are tiny."""
+    nonzero, width = signed.data != 0, signed.shape[1]
+    columns, exponents = signed.indices[nonzero], np.frexp(signed.data[nonzero])[1]
+    counts = np.bincount(columns, minlength=width).clip(1)
+    return inverse_powers((np.bincount(columns, exponents, width) // counts).astype(int))
+
+
+def float_solution(signed: Any, strict: Array) -> Search[tuple[Array, Array, Array]]:
     """Minimise ‖Σ cᵢ·zᵢ‖₁ over c ≥ 0 whose strict entries add up to TOTAL.
 
     Returns the dual values, which separate if the minimum is above 0; c; and its basic entries.
     """
     count, width = signed.shape
-    largest = np.zeros(width)
-    np.maximum.at(largest, signed.indices, abs(signed.data))
-    scales = np.ldexp(1.0, -np.frexp(largest)[1].clip(-1000, 1000))  # HiGHS drops tiny entries
-    used = np.flatnonzero(largest)
+    scales, used = column_scales(signed), np.unique(signed.indices[signed.data != 0])
     balanced = (signed @ sparse.diags_array(scales)).tocsr()[:, used]
+    if len(used):  # one huge cell must not make the rest of its column look like zeros
+        largest = abs(balanced).max(axis=1).toarray().ravel()
+        balanced = sparse.diags_array(inverse_powers(np.frexp(largest)[1])) @ balanced
     slack = sparse.eye_array(len(used), len(used) + 1, format="csr")
     samples = sparse.hstack([balanced, sparse.csr_array(strict[:, None] * 1.0)], format="csr")
     columns = sparse.vstack([samples, slack, -slack], format="csr")
@@ -106,11 +131,14 @@ def float_solution(signed: Any, strict: Any) -> Search[tuple[Any, Any, Any]]:
     lp.a_matrix_.value_ = columns.data
     solver: Any = highspy.Highs()
     pivot_cost = costs.HIGHS_PIVOT + costs.HIGHS_PIVOT_ENTRY * columns.nnz
-    pivots = max(50, PIVOTING // pivot_cost)
-    for option in (*OPTIONS.items(), ("simplex_iteration_limit", pivots)):
+    for option in OPTIONS.items():
         solver.setOptionValue(*option)
     solver.passModel(lp)
-    for _ in range(2 + 100 * sum(columns.shape) // pivots):  # a stalled run must not go on
+    work, left = FIRST_SLICE, MOST_PIVOTS * sum(columns.shape)
+    while left > 0:
+        pivots = max(FEWEST_PIVOTS, work // pivot_cost)
+        work, left = min(2 * work, LONGEST_SLICE), left - pivots
+        solver.setOptionValue("simplex_iteration_limit", pivots)
         yield pivots * pivot_cost
         # HiGHS fixes the number of workers for the thread that runs it. Ours must not fix the
         # caller's, so it runs in another.
@@ -128,7 +156,7 @@ def float_solution(signed: Any, strict: Any) -> Search[tuple[Any, Any, Any]]:
     return ws, np.array(solution.col_value)[:count], np.flatnonzero(is_basic)
 
 
-def confirmed_separator(ws: Any, signed: Any, strict: Any) -> Hyp | None:
+def confirmed_separator(ws: Array, signed: Any, strict: Array) -> Hyp | None:
     """The weights scaled to a margin of 1, if they separate exactly.
 
     A float sum of k products is off by at most k·2⁻⁵² times the sum of their sizes, plus what
@@ -154,16 +182,16 @@ def confirmed_separator(ws: Any, signed: Any, strict: Any) -> Hyp | None:
     return Hyp([w * scale for w in exact])
 
 
-def confirmed_proof(points: dict[int, Constraint]) -> Proof | None:
+def confirmed_proof(constraints: dict[int, Constraint]) -> Proof | None:
     """The exact coefficients on the samples that the float solver chose, if they make a proof."""
-    if not points:
+    if not constraints:
         return None
-    features = sorted({j for p in points.values() for j in p.entries}) or [0]
-    system = flint.fmpz_mat([[p.entries.get(j, 0) for p in points.values()] for j in features])
+    features = sorted({j for p in constraints.values() for j in p.entries}) or [0]
+    system = flint.fmpz_mat([[p.entries.get(j, 0) for p in constraints.values()] for j in features])
     basis, dimension = system.nullspace()
     if not dimension:
         return None
-    cs = [int(basis[k, 0]) * p.scale for k, p in enumerate(points.values())]
+    cs = [int(basis[k, 0]) * p.scale for k, p in enumerate(constraints.values())]
     sign = 1 if sum(cs) > 0 else -1
-    proof = {i: Fraction(sign * c) for i, c in zip(points, cs) if c}
-    return proof if proves(proof, points) else None
+    proof = {i: Fraction(sign * c) for i, c in zip(constraints, cs) if c}
+    return proof if proves(proof, constraints) else None

@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import costs
 from ..algorithm import recurse
-from ..budget import MAX_UPDATES, Budget, NotConverged, Progress
+from ..budget import MAX_UPDATES, Budget, NotConverged, Progress, Searches
 from ..hypotheses import adjust
 from ..online import check_passes, in_passes, is_streamed
 from ..rules import Rule
@@ -104,8 +104,10 @@ def within_budget(
     twins = first_twins(form.kernel, pairs)
     each = {twin: form.sample(twin, pairs[twin]) for twin in dict.fromkeys(twins)}
     ss = [each[twin] for twin in twins]
-    search = verdict(form.kernel, ss, form.method)
-    budget = Budget(search, len(ss) * costs.TEST, ADVICE, max_updates, progress)
+    searches = Searches(
+        *(verdict(form.kernel, ss, form.method, printed) for printed in (False, True))
+    )
+    budget = Budget(searches, len(ss) * costs.TEST, ADVICE, max_updates, progress)
     run = recurse(form.start, Walk(ss, form.method), form.test, form.adjust)
     try:
         return form.finished(finish(run.steps(), budget.charge))

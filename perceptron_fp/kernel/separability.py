@@ -10,6 +10,7 @@ from typing import Any
 from .. import costs
 from ..arithmetic import Vector
 from ..runs.method import Method
+from ..runs.reading import as_printed
 from ..separability import NotSeparable, Search, search
 from .dual import KernelSample
 from .inputs import identity, takes_rows
@@ -31,15 +32,18 @@ def first_twins(kernel: Kernel, pairs: Sequence[tuple[object, bool]]) -> list[in
     return twins
 
 
-def verdict(kernel: Kernel, ss: Sequence[KernelSample], method: Method) -> Search[None]:
-    """Ends if the samples are separable."""
-    if isinstance(kernel, RBF):  # it separates any distinct inputs
+def verdict(
+    kernel: Kernel, ss: Sequence[KernelSample], method: Method, printed: bool
+) -> Search[None]:
+    """Ends if the samples are separable: as they are, or as their floats are `printed`."""
+    # RBF separates any distinct inputs, and a user's kernel need not take numbers.
+    if isinstance(kernel, RBF) or (printed and not takes_rows(kernel)):
         return
     inputs = list(dict.fromkeys(s.input for s in ss))
-    xs, rows = [s.input.x for s in ss], []
-    for s in ss:
+    xs, rows = [as_printed(s.input.x) if printed else s.input.x for s in ss], []
+    for s, x in zip(ss, xs):
         if isinstance(kernel, Polynomial):
-            row = yield from exact_features(kernel, s.input.x, xs)
+            row = yield from exact_features(kernel, x, xs)
         else:
             yield costs.KERNEL_VALUE * len(ss)
             row = tuple(s[z] for z in inputs)

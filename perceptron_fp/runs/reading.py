@@ -1,12 +1,14 @@
 """Users' (features, label) pairs become Samples, or an error that names the sample."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from decimal import Decimal
 from fractions import Fraction
+from math import isfinite
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
-from ..arithmetic.number_types import Num, common_type, convert
-from ..arithmetic.values import label, number, row
+from ..arithmetic.number_types import Num, Vector, common_type, convert
+from ..arithmetic.values import label, number, one_of, row
 from ..samples import Aug, Sample, aug
 
 Pairs = Iterable[tuple[Iterable[Num], object]]
@@ -87,16 +89,35 @@ def read_samples(pairs: Pairs, bias: bool) -> tuple[Sample, ...]:
     return tuple(ss)
 
 
-def exact(samples: Pairs) -> list[tuple[tuple[Fraction, ...], bool]]:
-    """The same samples in Fractions. A float keeps its binary value: 0.1 is not 1/10.
-
-    >>> exact([([0.5, 2], 1)])
-    [((Fraction(1, 2), Fraction(2, 1)), True)]
-    """
-    pairs = list(labelled(samples, fractions))
+def read_as_given(samples: Pairs) -> list[tuple[Vector, bool]]:
+    """Checked rows whose numbers keep their own types, so that none is rounded or refused."""
+    pairs = list(labelled(samples, numbers))
     check_widths([xs for xs, _ in pairs])
     return pairs
 
 
-def fractions(xs: Iterable[Num]) -> tuple[Fraction, ...]:
-    return tuple([Fraction(number(x, f"feature {i}")) for i, x in enumerate(row(xs))])
+def numbers(xs: Iterable[Num]) -> Vector:
+    given = row(xs)
+    if set(map(type, given)) == {float} and isfinite(sum(given)):
+        return given
+    return tuple([number(x, f"feature {i}") for i, x in enumerate(given)])
+
+
+def exact(samples: Pairs, *, decimal: bool = False) -> list[tuple[tuple[Fraction, ...], bool]]:
+    """The same samples in Fractions.
+
+    A float keeps its binary value, which for 0.1 is a little above 1/10. With `decimal=True` it
+    is read as it prints.
+
+    >>> exact([([0.1, 2], 1)], decimal=True)
+    [((Fraction(1, 10), Fraction(2, 1)), True)]
+    """
+    pairs = labelled(samples, as_printed) if one_of("decimal", decimal, (True, False)) else samples
+    return [(tuple(map(Fraction, xs)), y) for xs, y in read_as_given(pairs)]
+
+
+def as_printed(xs: Any) -> Vector:
+    """Each float as a Decimal. One of numpy's float32 prints with fewer digits than Python's."""
+    checked = numbers(xs := xs if hasattr(xs, "__array__") else row(xs))
+    given = xs.__array__() if hasattr(xs, "__array__") else xs
+    return tuple([Decimal(str(g)) if type(x) is float else x for x, g in zip(checked, given)])

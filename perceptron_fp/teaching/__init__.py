@@ -1,8 +1,11 @@
 """Tables, pictures and the variants that courses teach. Pictures need the [plot] extra."""
 
+from .animation import animate
 from .bounds import MistakeBound, mistake_bound
-from .pictures import animate, plot
-from .tables import Table, table
+from .formats import Table
+from .pictures import plot, plot_mistakes
+from .runs import mistakes
+from .tables import table
 from .variants import averaged, pocket
 
 __all__ = [
@@ -11,7 +14,9 @@ __all__ = [
     "animate",
     "averaged",
     "mistake_bound",
+    "mistakes",
     "plot",
+    "plot_mistakes",
     "pocket",
     "table",
 ]

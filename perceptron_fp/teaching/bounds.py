@@ -7,71 +7,96 @@ from ..arithmetic.number_types import convert
 from ..arithmetic.values import check_bias
 from ..arithmetic.vectors import dot
 from ..hypotheses import Hyp
-from ..runs.reading import Pairs, exact, read_samples
-from ..separability import separate
-from .notation import numeral, numerals
+from ..runs.reading import Pairs, exact, read_as_given, read_samples
+from ..separability import widest
+from .notation import numeral, rounded, square_root
 
 
 class MistakeBound(Fraction):
-    """The bound, as a Fraction that also holds and prints what it was computed from.
+    """The bound R²/γ², as a Fraction that also holds and prints what it was computed from.
 
-    `margin` is the least y·score under `separator`; `radius_squared` is the largest ‖aug(x)‖².
+    `radius_squared` is R², the largest ‖aug(x)‖². `margin` is the least y·score under `separator`,
+    and `distance` is γ: that margin over the separator's length.
     """
 
     separator: Hyp
     margin: Fraction
     radius_squared: Fraction
+    is_widest = from_floats = False
 
     @classmethod
-    def of(cls, separator: Hyp, margin: Fraction, radius_squared: Any) -> Self:
+    def of(cls, separator: Hyp, margin: Any, radius_squared: Any) -> Self:
         bound = cls(radius_squared * dot(separator.ws, separator.ws) / margin**2)
         bound.separator, bound.margin, bound.radius_squared = separator, margin, radius_squared
         return bound
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.numerator, self.denominator), self.__dict__
+    @property
+    def distance(self) -> float:
+        return float(square_root(self.radius_squared / self))
 
     def __str__(self) -> str:
         if not hasattr(self, "separator"):  # Fraction's own methods make bare instances
             return super().__str__()
-        u = self.separator.ws
-        return (
-            f"at most {numeral(self // 1)} updates: R²‖u‖²/γ² = {numeral(Fraction(self))}, with "
-            f"R² = {numeral(self.radius_squared)} and ‖u‖² = {numeral(dot(u, u))}. The margin, "
-            f"{numeral(self.margin)}, is the least y·score under u = {numerals(u)}; "
-            "another separator may give a lower bound."
+        show = rounded if self.from_floats else numeral
+        gamma = rounded(Fraction(square_root(self.radius_squared / self)))
+        ending = (
+            "No separator has a wider margin."
+            if self.is_widest
+            else "A wider margin would give a smaller bound."
         )
+        return (
+            f"at most {numeral(self // 1)} updates: R²/γ² = {show(Fraction(self))}\n"
+            f"R² = {show(self.radius_squared)} is the largest ‖aug(x)‖².\n"
+            f"γ = {gamma} is the margin, as a distance, of u = "
+            f"({', '.join(map(show, self.separator.ws))}). {ending}"
+        ).replace("= ≈", "≈ ")
 
     __repr__ = __str__
+
+    def __format__(self, spec: str, /) -> str:
+        """Fraction's own differs between Python versions."""
+        return format(float(self), spec) if spec else str(self)
+
+    # Fraction's own would make a new one from the numerator and denominator alone.
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.numerator, self.denominator), self.__dict__
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
 
 
 def mistake_bound(
     samples: Pairs, separator: Hyp | None = None, *, bias: bool = True
 ) -> MistakeBound:
-    """R²‖u‖²/γ², exactly, for the given separator u or for the one that `separate` finds.
+    """R²/γ², exactly, for the given separator or else for the widest, which gives the least.
 
     From a zero start, in exact arithmetic, the perceptron makes no more updates than this: at
     any rate, in any order, and under any tie rule.
 
-    >>> bound = mistake_bound([([-1], False), ([1], True)], Hyp([0, 1]))
-    >>> bound == 2, bound.margin
-    (True, Fraction(1, 1))
+    >>> bound = mistake_bound([([-1], False), ([1], True)])
+    >>> bound == 2, bound.distance
+    (True, 1.0)
     """
-    pairs = exact(samples)
-    ss = read_samples(pairs, check_bias(bias))
+    pairs = read_as_given(samples)
+    ss = read_samples(exact(pairs), check_bias(bias))
     if not ss:
         raise ValueError("a mistake bound needs at least one sample")
-    if separator is None:
-        separator = separate(pairs, bias=bias)
-    if not isinstance(separator, Hyp):
-        raise TypeError(f"separator must be a Hyp, not a {type(separator).__name__}")
-    if not bias and any(separator.ws[:1]):
+    given = widest(pairs, bias=bias) if separator is None else separator
+    if not isinstance(given, Hyp):
+        raise TypeError(f"separator must be a Hyp, not a {type(given).__name__}")
+    if not bias and any(given.ws[:1]):
         raise ValueError("under bias=False, the separator's bias (its first weight) must be 0")
-    u = Hyp(convert(separator.ws, Fraction))
+    from_floats = any(type(x) is float for xs in [given.ws, *(xs for xs, _ in pairs)] for x in xs)
+    u = Hyp(convert(given.ws, Fraction))
     margin, closest = min((dot(u.ws, s.a.xs) * (1 if s.y else -1), i) for i, s in enumerate(ss))
     if margin <= 0:
         raise ValueError(
-            f"the separator has no margin: sample {closest} has y·score = {numeral(margin)}. "
-            "Leave it out to use one from separate(samples)"
+            f"the separator has no margin: sample {closest} has y·score = {rounded(margin)}. "
+            "Leave it out to use the widest one"
         )
-    return MistakeBound.of(u, margin, max(dot(s.a.xs, s.a.xs) for s in ss))
+    bound = MistakeBound.of(u, margin, max(dot(s.a.xs, s.a.xs) for s in ss))
+    bound.is_widest, bound.from_floats = separator is None, from_floats
+    return bound

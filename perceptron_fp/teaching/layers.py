@@ -2,45 +2,70 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from math import hypot, ulp
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .. import kernel
 from ..hypotheses import Hyp
 from ..separability import Proof
+from .bounds import MistakeBound
 from .geometry import Point, cut, hull
+from .views import Box, has_a_line, why_no_line
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
     from matplotlib.axes import Axes
 
-Data = Sequence[tuple[Any, bool]]
+PlaneSamples = Sequence[tuple[Point, bool]]
 
 # Blue and vermilion of the Okabe-Ito palette, which colour-blind readers tell apart.
 COLOUR = {True: "#0072B2", False: "#D55E00"}
 MARKER = {True: "o", False: "X"}
 SHADE = 0.16
 GRID = 90  # points a side at which a kernel classifier is scored
+MANY = 30  # samples, above which they are drawn smaller
+BEYOND = 20  # lines are drawn over this many times the view, in case it is widened later
+LONGEST_ARROW = 0.3  # as a share of the view
+TOUCHING = Fraction(1, 10**9)  # so that rounded features still count as on the margin
+# The rest of that palette, with dashes for print.
+LINE_COLOURS = "black", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"
+DASHES = "-", "--", "-.", ":"
+CAUSE = "caused the update"
+
+
+class Pen(NamedTuple):
+    """How a boundary is drawn. A `name` from the user replaces the shading."""
+
+    style: dict[str, Any]
+    name: str | None = None
+
+
+PLAIN = Pen({"color": "black", "linewidth": 1.5, "label": "boundary"})
+BEFORE = Pen({"color": "grey", "linewidth": 1.2, "linestyle": "--", "label": "before the update"})
+
+
+def pen_for(ax: "Axes", label: str | None) -> Pen:
+    if label is None:
+        return PLAIN
+    used = sum(line.get_gid() == "named" for line in ax.lines)
+    # In a legend, $ would start a formula and a first _ would hide the entry.
+    text = str(label).replace("$", r"\$")
+    style = {
+        "color": LINE_COLOURS[used % len(LINE_COLOURS)],
+        "linestyle": DASHES[used % len(DASHES)],
+    }
+    return Pen({**style, "gid": "named", "label": " " * text.startswith("_") + text}, text)
 
 
 def floats(points: Sequence[Sequence[Any]]) -> tuple[list[float], list[float]]:
     return [float(p[0]) for p in points], [float(p[1]) for p in points]
 
 
-def frame(ax: "Axes", points: Sequence[Point]) -> None:
-    """Limits with room around the points, unless the caller has set limits."""
-    unset = ax.get_autoscalex_on(), ax.get_autoscaley_on()
-    for values, free, limits in zip(floats(points), unset, ("xlim", "ylim")):
-        if free:
-            low, high = min(values, default=0.0), max(values, default=0.0)
-            room = (high - low) / 5 or abs(low) / 5 or 1.0
-            ax.set(**{limits: (low - room, high + room)})
+def draw_samples(ax: "Axes", data: PlaneSamples) -> None:
     ax.set(xlabel=ax.get_xlabel() or "$x_1$", ylabel=ax.get_ylabel() or "$x_2$")
-
-
-def draw_samples(ax: "Axes", data: Data) -> None:
     for y in True, False:
         if points := [xs for xs, label in data if label == y]:
-            size = 70 if len(data) <= 30 else 30
+            size = 70 if len(data) <= MANY else 30
             style: dict[str, Any] = {"color": COLOUR[y], "marker": MARKER[y], "linewidths": 0}
             ax.scatter(*floats(points), s=size, label=str(y), zorder=3 if y else 4, **style)
 
@@ -50,17 +75,70 @@ def draw_ring(ax: "Axes", points: Sequence[Any], label: str) -> "Artist":
     return ax.scatter(*floats(points), s=240, label=label, zorder=5, **style)
 
 
-def draw_line(ax: "Axes", h: Hyp) -> "list[Artist]":
-    """The boundary and its True side. Zero weights leave no line, and all or nothing shaded."""
-    (left, right), (low, high) = map(Fraction, ax.get_xlim()), map(Fraction, ax.get_ylim())
-    side, boundary = cut([(left, low), (right, low), (right, high), (left, high)], h.ws or [0] * 3)
-    return [
-        *ax.fill(*floats(side), color=COLOUR[True], alpha=SHADE, linewidth=0, label="True side"),
-        *ax.plot(*floats(boundary), color="black", linewidth=1.5, label="boundary"),
-    ]
+def draw_boundary(ax: "Axes", h: Hyp, pen: Pen) -> "list[Artist]":
+    _, boundary = cut(Box.of(ax).grown(BEYOND).corners, h.ws or [0] * 3)
+    return [*ax.plot(*floats(boundary), **pen.style)]
 
 
-def draw_regions(ax: "Axes", h: kernel.KernelHyp) -> None:
+def draw_line(ax: "Axes", h: Hyp, pen: Pen) -> "list[Artist]":
+    """The boundary and its True side, and a note if the boundary cannot be seen."""
+    artists: list[Artist] = []
+    if pen.name is None:
+        side, _ = cut(Box.of(ax).grown(BEYOND).corners, h.ws or [0] * 3)
+        artists += ax.fill(*floats(side), color=COLOUR[True], alpha=SHADE, lw=0, label="True side")
+    if note := why_no_line(ax, h):
+        earlier = sum(text.get_gid() == "note" for text in ax.texts)
+        artists.append(
+            ax.annotate(
+                note if pen.name is None else f"{pen.name}: {note}",
+                (0.5, 1),
+                (0, -6 - 14 * earlier),
+                xycoords="axes fraction",
+                textcoords="offset points",
+                ha="center",
+                va="top",
+                fontsize="small",
+                bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1},
+                gid="note",
+                in_layout=False,
+            )
+        )
+    return artists + draw_boundary(ax, h, pen)
+
+
+def arrow_length(ax: "Axes", h: Hyp) -> float:
+    """Of the features' weights, in views."""
+    view = Box.of(ax)
+    return hypot(*(float(w) / float(2 * half) for w, half in zip(h.ws[1:], view[1:])))
+
+
+def draw_arrow(ax: "Axes", h: Hyp, longest: float) -> "list[Artist]":
+    """The features' weights, from the boundary into the True side, to one scale for a whole run."""
+    style: dict[str, Any] = {"color": LINE_COLOURS[1], "linewidth": 2}
+    artists: list[Artist] = [*ax.plot([], [], marker=">", label="weight vector", **style)]
+    if has_a_line(h) and (view := Box.of(ax)).meets(h):
+        x, y = map(float, view.nearest(h))
+        across, up = (float(w) / longest * LONGEST_ARROW for w in h.ws[1:])
+        arrow = {"arrowstyle": "-|>", "shrinkA": 0, "shrinkB": 0, **style}
+        ends = (x + across, y + up), (x, y)
+        tip = ax.annotate(
+            "", *ends, arrowprops=arrow, annotation_clip=False, zorder=6, in_layout=False
+        )
+        artists.append(tip)
+    return artists
+
+
+def draw_margin(ax: "Axes", data: PlaneSamples, bound: MistakeBound, pen: Pen) -> None:
+    """The lines on which y·score is the margin, and the samples that lie on them."""
+    (b, u, v), margin = bound.separator.ws, bound.margin
+    edge = Pen({"color": pen.style["color"], "linewidth": 1, "linestyle": ":", "label": "margin"})
+    for shift in margin, -margin:
+        draw_boundary(ax, Hyp([b + shift, u, v]), edge)
+    gaps = (((x, y), abs(b + u * x + v * y) - margin) for (x, y), _ in data)
+    draw_ring(ax, [point for point, gap in gaps if gap <= margin * TOUCHING], "on the margin")
+
+
+def draw_regions(ax: "Axes", h: kernel.KernelHyp, pen: Pen) -> None:
     xs, ys = (
         [low + (high - low) * i / GRID for i in range(GRID + 1)]
         for low, high in (ax.get_xlim(), ax.get_ylim())
@@ -69,15 +147,15 @@ def draw_regions(ax: "Axes", h: kernel.KernelHyp) -> None:
     like = h.support[0][0] if h.support else ()
     scores = [[float(kernel.score(h, row_like(like, x, y))) for x in xs] for y in ys]
     lowest, highest = min(map(min, scores)), max(map(max, scores))
-    if highest > 0:
-        ax.contourf(
-            xs, ys, scores, levels=[5e-324, 2 * highest], colors=[COLOUR[True]], alpha=SHADE
-        )
+    if pen.name is None:
+        if highest > 0:
+            levels = [ulp(0), 2 * highest]
+            ax.contourf(xs, ys, scores, levels=levels, colors=[COLOUR[True]], alpha=SHADE)
+        ax.fill([], [], color=COLOUR[True], alpha=SHADE, linewidth=0, label="True side")
     if lowest < 0 < highest:
-        ax.contour(xs, ys, scores, levels=[0], colors="black", linewidths=1.5)
-    # Contours make no legend entries of their own.
-    ax.fill([], [], color=COLOUR[True], alpha=SHADE, linewidth=0, label="True side")
-    ax.plot([], [], color="black", linewidth=1.5, label="boundary")
+        style = pen.style.get("linestyle", "-")
+        ax.contour(xs, ys, scores, [0], colors=pen.style["color"], linewidths=1.5, linestyles=style)
+    ax.plot([], [], **pen.style)  # contours make no legend entries of their own
 
 
 def row_like(like: Any, x: float, y: float) -> Any:
@@ -88,7 +166,7 @@ def row_like(like: Any, x: float, y: float) -> Any:
     return [x, y] if isinstance(like, list) else (x, y)
 
 
-def meeting_point(data: Data, proof: Proof) -> tuple[Point, bool]:
+def meeting_point(data: PlaneSamples, proof: Proof) -> tuple[Point, bool]:
     """Where the proof's two averages meet, and whether the origin is needed to make them."""
     if not all(0 <= i < len(data) for i in proof):
         raise ValueError("the proof is about other samples")
@@ -103,7 +181,7 @@ def meeting_point(data: Data, proof: Proof) -> tuple[Point, bool]:
     return (x, y), mass[True] != mass[False]
 
 
-def draw_hulls(ax: "Axes", data: Data, meeting: Point, with_origin: bool) -> None:
+def draw_hulls(ax: "Axes", data: PlaneSamples, meeting: Point, with_origin: bool) -> None:
     origin = [(Fraction(0), Fraction(0))] * with_origin
     for y in True, False:
         if corners := hull([xs for xs, label in data if label == y] + origin):

@@ -2,32 +2,48 @@
 
 from collections.abc import Iterable
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
 from math import isclose
+from sys import float_info
 from typing import Any
 
-DIGITS = 6
+DIGITS, WHOLE_DIGITS = 6, 12
+ROUNDING = 1e-14  # a float this near a short decimal is taken to be it
 LONGEST = 10**24  # exact PA weights soon outgrow any page
 
 
 def numeral(x: Any) -> str:
     """
-    >>> from fractions import Fraction
     >>> numeral(Fraction(1, 3)), numeral(0.1 + 0.2), numeral(2 / 3), numeral(-1e-17)
     ('1/3', '0.3', '≈0.666667', '-1e-17')
     """
     if isinstance(x, Decimal):
         return str(x)
     if isinstance(x, float):
-        for digits in DIGITS, 12:
+        for digits in DIGITS, WHOLE_DIGITS:
             text = f"{x + 0.0:.{digits}g}"
-            if isclose(float(text), x, rel_tol=1e-14) and (digits == DIGITS or x % 1 == 0):
+            if isclose(float(text), x, rel_tol=ROUNDING) and (digits == DIGITS or x % 1 == 0):
                 return text
         return f"≈{x:.{DIGITS}g}"
     if max(abs(x.numerator), x.denominator) < LONGEST:
         return str(x)
-    rounding = Context(prec=DIGITS, Emax=MAX_EMAX, Emin=MIN_EMIN)
-    return f"≈{rounding.divide(x.numerator, x.denominator):g}"
+    return f"≈{context(DIGITS).divide(x.numerator, x.denominator):g}"
+
+
+def rounded(x: Fraction) -> str:
+    """As a float would be shown, if one can hold it."""
+    return numeral(float(x) if float_info.min < abs(x) < float_info.max else x)
 
 
 def numerals(xs: Iterable[Any]) -> str:
     return f"({', '.join(map(numeral, xs))})"
+
+
+def context(digits: int) -> Context:
+    return Context(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
+
+
+def square_root(x: Fraction) -> Decimal:
+    """To more digits than a float has, and beyond its range."""
+    wide = context(2 * float_info.dig)
+    return wide.sqrt(wide.divide(x.numerator, x.denominator))

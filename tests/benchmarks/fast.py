@@ -63,6 +63,15 @@ def learn(name, X, y):
         report(f"learn, {name}", ours, peer, seconds)
 
 
+def ten_passes(name, X, y):
+    peer = Perceptron(eta0=0.5, max_iter=10, tol=None, shuffle=False)
+    ours, theirs = best(
+        lambda: fast.learn(X, y, reference.at_rate(0.5), passes=10, ties="mistake"),
+        lambda: peer.fit(X, y),
+    )
+    report(f"learn, 10 passes at rate 0.5, {name}", ours, "scikit-learn", theirs)
+
+
 def learn_sparse():
     rng, size = np.random.default_rng(0), 100_000
     columns = rng.integers(size, size=50 * size, dtype=np.int32)
@@ -71,25 +80,44 @@ def learn_sparse():
     tidy, y = messy.copy(), messy @ rng.standard_normal(size) > 0
     tidy.sum_duplicates()
     learn("sparse", tidy, y)
+    ten_passes("sparse, 10% noise", tidy, y ^ (rng.random(size) < 0.1))
     learn("sparse, unsorted with duplicates", messy, y)
 
 
 def separate():
     X, y = gaussian(2_000, 100, noise=0.1)
     signed = separability.signed_rows(read_matrix(X), y, True)
-
-    def ours():
-        with suppress(NotSeparable):
-            fast.separate(X, y)
-
     whole, alone, plain = best(
-        ours,
+        ends(fast.separate, X, y),
         lambda: finish(separability.float_solution(signed, np.ones(len(y), bool))),
         lambda: linprog(np.zeros(101), -signed, -np.ones(len(y)), bounds=(None, None)),
         repeat=3,
     )
     report("separate, 2,000 x 100", whole, "its float solver alone", alone)
     report("separate, 2,000 x 100", whole, "scipy's linprog", plain)
+
+
+def ends(job, X, y):
+    def attempt():
+        with suppress(NotSeparable, reference.NotConverged):
+            job(X, y)
+
+    return attempt
+
+
+def hard_verdicts():
+    X, y = gaussian(1_000, 60, noise=0.1)
+    spoiled = X.copy()
+    spoiled[5, 7] = 1e10
+    ours, clean = best(ends(fast.separate, spoiled, y), ends(fast.separate, X, y))
+    report("separate, 1,000 x 60, one cell of 1e10", ours, "without it", clean)
+    rng = np.random.default_rng(0)
+    X = sparse.random_array(
+        (10_000, 1_000), density=0.01, rng=rng, format="csr", data_sampler=rng.standard_normal
+    )
+    y = (X @ rng.standard_normal(1_000) > 0) ^ (rng.random(10_000) < 0.1)
+    ours, whole = best(ends(fast.fit, X, y), ends(fast.separate, X, y), repeat=1)
+    report("fit, noisy sparse 10,000 x 1,000", ours, "separate", whole)
 
 
 def cold_start():
@@ -111,10 +139,12 @@ def main():
     learn("100,000 x 50", X[:100_000], y[:100_000])
     learn("100,000 x 50, column-major", np.asfortranarray(X[:100_000]), y[:100_000])
     learn("100,000 x 50, 10% noise", *gaussian(100_000, 50, noise=0.1))
+    ten_passes("100,000 x 50, 10% noise", *gaussian(100_000, 50, noise=0.1))
     large, small = best(*(lambda n=n: fast.learn(X[:n], y[:n], pa1(1.0)) for n in (10**6, 10**5)))
     report("learn, 1,000,000 rows", large, "100,000 rows", small)
     learn_sparse()
     separate()
+    hard_verdicts()
     cold_start()
 
 

@@ -5,18 +5,21 @@ import signal
 import subprocess
 import sys
 import time
+from fractions import Fraction
 from pathlib import Path
+from random import Random
 
 import pytest
 
-from perceptron_fp import __version__
+from perceptron_fp import Hyp, __version__, fit
 from perceptron_fp.cli.programs import Program
 
-from ..common import ROOT, F, T, recorded
+from ..common import ROOT, THREE, F, T, assert_proof, margins, recorded
 
 COMMAND = [sys.executable, "-m", "perceptron_fp"]
 AND = "0 0 -1\n0 1 -1\n1 0 -1\n1 1 1\n"
 XOR = "x,y,z\n0,0,0\n0,1,1\n\n1,0,1\n1,1,0\n"
+ROUNDED = [([0.6, 0.8], F), ([0.7, 0.9], T), ([0.9, 1.1], F)]  # on one line, as written
 LONG = "100000 0\n100001 1\n"
 
 
@@ -74,6 +77,66 @@ def test_the_proof_is_by_line():
     assert "True lines 3, 5 and False lines 2, 6" in err
 
 
+@pytest.mark.parametrize("command", ["fit", "separate"])
+@pytest.mark.parametrize("table", ["0.1 0.3 1\n0.3 0.5 0\n0.5 0.7 1", "0.1 1\n0.2 0\n0.3 1"])
+def test_verdicts_are_about_the_numbers_as_written(command, table):
+    status, out, _ = run(command, "-", "--json", table=table)
+    assert (status, json.loads(out)["proof"]) == (1, {"1": "1/2", "2": "1", "3": "1/2"})
+
+
+def test_a_fit_that_only_rounding_allows_is_no_fit():
+    start = Hyp([-0.2, -1.0, 1.0])
+    assert fit(ROUNDED, start=start) == start
+    table = "".join(f"{a} {b} {int(y)}\n" for (a, b), y in ROUNDED)
+    assert run("fit", "-", "--start", "-0.2,-1,1", table=table)[:2] == (1, "")
+
+
+def test_separate():
+    table = "3 3 1\n4 3 1\n1 1 0"
+    assert run("separate", "-", "--widest", table=table)[:2] == (0, "-2 1/2 1/2\n")
+    report = json.loads(run("separate", "-", "--json", table=table)[1])
+    assert report["separable"]
+    assert min(margins(report["weights"], THREE)) >= 1
+    assert run("separate", "-", "--no-bias", table=table)[0] == 1
+
+
+def test_a_long_proof_is_summarised_but_whole_in_json():
+    draw = Random(0)
+    rows = [([draw.randint(0, 10**9) for _ in range(15)], i % 2) for i in range(99)]
+    table = "".join(f"{' '.join(map(str, xs))} {y}\n" for xs, y in rows)
+    _, out, err = run("separate", "-", "--json", table=table)
+    assert len(err) < 1500 < len(out)
+    assert_proof({int(n) - 1: Fraction(c) for n, c in json.loads(out)["proof"].items()}, rows)
+
+
+WITHOUT_FAST = (
+    "import sys; sys.modules['numba'] = None; import perceptron_fp.__main__ as m; m.main()"
+)
+
+
+@pytest.mark.parametrize(
+    ("options", "table"),
+    [
+        ("", "450 0\n451 1"),
+        ("--max-updates 400000 --order cyclic --rate 0.1", "4500.5 0\n4501 1"),
+        ("--passes 500000 --rule pa --no-bias", "0 0 1\n1 0 0\n1 0.001 1\n0 0 0"),
+    ],
+)
+def test_a_long_run_is_compiled_for_the_same_result(options, table):
+    arguments = ["fit", "-", "--json", *options.split()]
+    command = [sys.executable, "-c", WITHOUT_FAST, *arguments]
+    slow = subprocess.run(command, input=table, capture_output=True, text=True)
+    _, out, err = run(*arguments, table=table)
+    assert (out, "[fast]" in err, "[fast]" in slow.stderr) == (slow.stdout, False, True)
+
+
+def test_a_wide_sparse_file_is_learned_as_it_is():
+    table = "".join(f"{i % 2} {1 + i % 2}:1 {1_000_000 - i}:1\n" for i in range(200))
+    status, out, _ = run("fit", "-", table=table)
+    assert (status, out.split()[:3], len(out.split())) == (0, ["0", "-1", "1"], 1_000_001)
+    assert "limit of 50,000,000 cells" in run("fit", "-", "--trace", table=table)[2]
+
+
 def test_a_spent_budget():
     status, out, err = run("fit", "-", "--max-updates", "9", table=AND)
     assert (status, out) == (1, "")
@@ -123,7 +186,8 @@ def test_bad_usage_or_input(arguments, table, message):
 
 def test_help_and_version():
     assert all(
-        "examples:" in run(*words, "--help")[1] for words in ([], ["fit"], ["audit"], ["check"])
+        "examples:" in run(*words, "--help")[1]
+        for words in ([], ["fit"], ["separate"], ["audit"], ["check"])
     )
     assert run("--version")[1] == f"perceptron-fp {__version__}\n"
 
@@ -134,7 +198,7 @@ def test_a_closed_pipe():
     options = {"input": AND, "stdout": writer, "stderr": subprocess.PIPE, "text": True}
     done = subprocess.run([*COMMAND, "fit", "-"], **options)
     os.close(writer)
-    assert (done.returncode, done.stderr) == (141, "")
+    assert (done.returncode, done.stderr.count("\n")) == (141, 1)  # the line on what it read
 
 
 def interruptible():
@@ -146,10 +210,10 @@ def test_progress_on_a_terminal_and_ctrl_c(tmp_path):
     screen, terminal = pty.openpty()
     command = [*COMMAND, "fit", tmp_path / "long", "--max-updates", "none"]
     with subprocess.Popen(command, stderr=terminal, preexec_fn=interruptible) as process:
-        shown = os.read(screen, 100)
+        while b" updates, " not in os.read(screen, 9999):
+            assert process.poll() is None
         process.send_signal(signal.SIGINT)
     assert process.returncode == 130
-    assert b" updates, " in shown
     assert b"Traceback" not in os.read(screen, 9999)
 
 

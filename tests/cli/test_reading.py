@@ -145,6 +145,7 @@ def test_named_labels(label):
         ("0,1,species", {}, "line 1: .*this could be a header"),
         ("400,410,class", {}, "line 1: .*this could be a header"),
         ("1,5,'setosa'", {}, "line 1, column 3: .*typo"),
+        ("1,5,<span>setosa</span>", {}, "line 1, column 3: .*typo"),
         ("a,b,c", {"ignore": ["d"]}, "--ignore 'd' is neither"),
         ("a,b,c", {"ignore": ["a"], "keep": ["1"]}, "also asked for"),
         ("a,b,c", {"positive": "rose"}, "no label is 'rose'"),

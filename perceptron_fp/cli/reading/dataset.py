@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from decimal import Decimal
@@ -10,6 +10,7 @@ from functools import cached_property
 from reprlib import repr as brief
 
 from ...arithmetic.number_types import Num, too_long_for_float
+from ..progress import Show
 from .arff import is_arff, read_arff
 from .cells import EITHER_WAY, to_number
 from .choices import Choices, Grid, Row, at_line
@@ -22,8 +23,6 @@ SIZE_LIMIT = 100_000_000  # bytes
 CELL_LIMIT = SIZE_LIMIT // 2  # the most that a table of that size can hold
 NOT_TEXT = "this is not UTF-8 text; save the table as CSV in UTF-8"
 MOST_NAMED = 6
-
-Show = Callable[[str], None]
 
 
 @dataclass

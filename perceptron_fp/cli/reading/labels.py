@@ -65,7 +65,9 @@ def chosen_labels(
 
 
 def is_misspelt(word: str, right: str) -> bool:
-    """A slip of a letter or of punctuation. class1 and class2 differ on purpose."""
+    """A slip of a letter or of punctuation, or markup. class1 and class2 differ on purpose."""
+    if right in word and ("<" in word or not word.isprintable()):
+        return True
     if [c for c in word if c.isdigit()] != [c for c in right if c.isdigit()]:
         return False
     word, right = ("".join(filter(str.isalpha, text)) for text in (word, right))

@@ -24,7 +24,7 @@ MOST_PASSES, MOST_VISITS = 20_000, 20_000
 LEAST_C, MOST_C, HALVINGS = 1e-7, 1e7, 50
 NARROW = 2.0**-6  # a gap that PA takes thousands of passes to open
 TINY = 2.0**-10
-PAIRS, ORDER_CASES = 64, 5
+PAIRS, ORDER_CASES = 64, 10
 
 NO_C = "its step on small features, and so its C"
 NO_ONE_IN_THE_NORM = "PA moves the bias but leaves its 1 out of the norm"
@@ -130,7 +130,7 @@ class PAAudit:
 
     def find_order(self) -> bool:
         """On huge features C plays no part, so the order can be told apart from it."""
-        cases = [probes.scaled(generic(seed, 6, 3), HUGE) for seed in range(ORDER_CASES)]
+        cases = [probes.scaled(generic(seed, 9, 3), HUGE) for seed in range(ORDER_CASES)]
         orders = ("cyclic",) if self.learner.passes else ("restart", "cyclic")
         for order in orders:
             for ties in ("false",) if self.on_loss else ("false", "true", "mistake"):

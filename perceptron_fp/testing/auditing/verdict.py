@@ -15,7 +15,7 @@ from ..trials import TIMEOUT, Trial, mismatch
 from ..truth import Learner, Samples
 from .causes import ILLEGAL, first_cause
 from .measuring import precision
-from .passive_aggressive import PAAudit
+from .passive_aggressive import NO_C, PAAudit
 from .perceptrons import PerceptronAudit
 from .profile import Profile
 from .silences import SILENT, keeps_state
@@ -140,6 +140,8 @@ def learner_for(profile: Profile) -> Learner | None:
     if profile.start != "zero" or profile.order not in ("restart", "cyclic"):
         return None
     if profile.bias not in ("first", "none") or not (profile.passes or profile.to_a_fit):
+        return None
+    if NO_C in profile.unchecked:
         return None
     rule: Rule = pa
     if profile.rate:

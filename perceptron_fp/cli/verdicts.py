@@ -1,0 +1,79 @@
+"""perceptron-fp separate, and what `fit` shares with it. Verdicts are about numbers as written."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import chain
+from math import log10
+
+from ..hypotheses import Hyp
+from ..runs.steps import finish
+from ..separability import NotSeparable, Search, search
+from ..separability.certificates import in_words
+from ..teaching.notation import rounded
+from .progress import progress, say
+from .reading import Choices, Dataset, read_dataset, read_text
+
+MOST_DIGITS, MOST_LINES = 1000, 12  # of an answer that is shown in full, and of its summary
+
+
+def read(options: Namespace) -> Dataset:
+    given = {name: value for name, value in vars(options).items() if name in Choices._fields}
+    text = read_text(options.file)
+    with progress() as show:
+        table = read_dataset(text, Choices(**given), show)
+    say(f"perceptron-fp: {table.summary}")
+    return table
+
+
+def search_in(table: Dataset, bias: bool, ties: str, least_norm: bool = False) -> Search[Hyp]:
+    def entries(i: int) -> Iterable[tuple[int, object]]:
+        return chain([(0, int(bias))], ((j + 1, x) for j, x in table.as_written(i)))
+
+    rows = ((entries(i), y) for i, y in enumerate(table.labels))
+    return search(rows, table.width + 1, bias, ties, least_norm)
+
+
+def is_long(numbers: Iterable[Fraction]) -> bool:
+    bits = sum(x.numerator.bit_length() + x.denominator.bit_length() - 1 for x in numbers)
+    return bits * log10(2) > MOST_DIGITS
+
+
+def proof_report(table: Dataset, error: NotSeparable, bias: bool) -> dict[str, object]:
+    """Explain the proof on standard error, and return it for --json."""
+
+    def lines(y: bool) -> list[int]:
+        return [table.lines[i] for i in error.proof if table.labels[i] == y]
+
+    say(f"{in_words(lines(True), lines(False), bias, 'line')}, with these weights:")
+    shortened = is_long(error.proof.values())
+    for i, c in list(error.proof.items())[: MOST_LINES if shortened else None]:
+        say(f"  line {table.lines[i]} ({table.labels[i]}): {rounded(c) if shortened else c}")
+    if shortened:
+        say(f"That is a summary. --json gives all {len(error.proof):,} weights exactly.")
+    return {"error": "not separable", "proof": {table.lines[i]: c for i, c in error.proof.items()}}
+
+
+def run(options: Namespace) -> bool:
+    """Whether the samples are separable."""
+    table = read(options)
+    try:
+        with progress() as show:
+            steps = search_in(table, options.bias, "mistake", options.widest)
+            h = finish(steps, lambda _: show("searching"))
+    except NotSeparable as error:
+        report = {"separable": False, **proof_report(table, error, options.bias)}
+    else:
+        report = {"separable": True, "weights": h.ws}
+        which = "the shortest weights" if options.widest else "weights"
+        say(f"separable: these are {which}, bias first, that give every row y·score ≥ 1")
+        if not options.json and sys.stdout.isatty() and is_long(filter(None, h.ws)):
+            print(*map(rounded, h.ws))
+            say("They are rounded for the terminal. --json, or a pipe, gives them exactly.")
+        elif not options.json:
+            print(*h.ws)
+    if options.json:
+        print(json.dumps(report, default=str))
+    return "weights" in report
