@@ -100,6 +100,8 @@ def row_by_row(X: Iterable[object]) -> Array:
 
 def is_frame(X: object) -> bool:
     """narwhals wraps the frames of pandas, polars and Arrow, and hands anything else back."""
+    if isinstance(X, np.ndarray | list):  # asking takes a tenth of a quick pass
+        return False
     return isinstance(narwhals.from_native(X, pass_through=True), narwhals.DataFrame)
 
 

@@ -10,7 +10,7 @@ from perceptron_fp.testing.trials import TIMEOUT, Trial
 
 from ..testing.generated import FAULTS, generate
 
-FIRST_SEED, CORRECT, EACH_FAULT = 1000, 300, 10
+FIRST_SEED, CORRECT, EACH_FAULT = 5000, 300, 10
 
 
 def main():
