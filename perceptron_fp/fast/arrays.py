@@ -114,9 +114,7 @@ def frame_array(frame: "narwhals.DataFrame[Any]") -> Array:
 
 
 def dense_array(X: Any) -> Any:
-    if (
-        hasattr(X, "set_axis") and X.ndim == 2
-    ):  # narwhals needs pandas's columns to have unique names
+    if not getattr(getattr(X, "columns", None), "is_unique", True):  # narwhals refuses those
         X = X.set_axis(range(X.shape[1]), axis=1)
     if is_frame(X):
         return frame_array(narwhals.from_native(X, eager_only=True))

@@ -52,12 +52,12 @@ def compiled(function: F) -> F:
     return cast(F, dispatcher)
 
 
-def inner(function: F) -> F:
+def inlined(function: F) -> F:
     """Without reference counting, which would cost more than a short row."""
     return cast(F, njit(forceinline=True, _nrt=False, error_model="numpy")(function))
 
 
-@inner
+@inlined
 def score_and_norm(rows: Rows, i: int, w: Array, one: float) -> tuple[float, float]:
     """The two sums overlap in the processor, so the norm is almost free."""
     score, norm = w[0] * one, one
@@ -68,14 +68,14 @@ def score_and_norm(rows: Rows, i: int, w: Array, one: float) -> tuple[float, flo
     return score, norm
 
 
-@inner
+@inlined
 def fails(score: float, y: bool, setup: Setup) -> bool:
     if score == 0:
         return not (setup.true_passes_at_zero if y else setup.false_passes_at_zero)
     return (score > 0) != y
 
 
-@inner
+@inlined
 def update(rows: Rows, i: int, y: bool, w: Array, score: float, norm: float, setup: Setup) -> int:
     tau = setup.size
     if setup.on_loss:
@@ -96,7 +96,7 @@ def update(rows: Rows, i: int, y: bool, w: Array, score: float, norm: float, set
     return GO_ON
 
 
-@inner
+@inlined
 def deal(deck: Array, k: int, rng: Generator) -> int:
     """Card k of the reference's shuffle."""
     j = k + int(rng.random() * (len(deck) - k))
@@ -141,7 +141,7 @@ def learn_slice(
 Found = tuple[int, float, float]  # a row that fails (-1 if there is none), its score and its norm
 
 
-@inner
+@inlined
 def first_failure(rows: Rows, ys: Array, i: int, stop: int, w: Array, setup: Setup) -> Found:
     while True:
         i = scan_blocks(rows, ys, i, stop, w, setup.one, 0.0)[0]  # few rows here need a norm

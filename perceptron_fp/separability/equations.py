@@ -49,10 +49,10 @@ def solve_exactly(matrix: Sequence[Whole], right: Whole) -> Search[tuple[list[in
     def multiply(xs: Whole) -> list[int]:
         return [inner(equation, xs) for equation in matrix]
 
-    return (yield from lift(right, solve_modulo, multiply))
+    return (yield from take_digits(right, solve_modulo, multiply))
 
 
-def lift(
+def take_digits(
     right: Whole, solve_modulo: Callable[[Whole], list[int]], multiply: Callable[[Whole], list[int]]
 ) -> Search[tuple[list[int], int]]:
     """Take digits until they make fractions that solve the equations."""

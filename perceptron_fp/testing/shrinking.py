@@ -17,12 +17,14 @@ class Failed(Protocol):
     def outcome(self) -> Outcome: ...
 
 
-F = TypeVar("F", bound=Failed)
+Case = TypeVar("Case", bound=Failed)
 
 
 def shrink(
-    first: F, attempt: Callable[[Samples], F | None], has_time: Callable[[], bool] = lambda: True
-) -> F:
+    first: Case,
+    attempt: Callable[[Samples], Case | None],
+    has_time: Callable[[], bool] = lambda: True,
+) -> Case:
     """A small case that fails in the same way. A wrong result may replace a hang."""
     best, variants, hangs = first, smaller(first.samples), 0
     seen: set[int] = set()

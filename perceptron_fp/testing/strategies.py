@@ -37,7 +37,7 @@ def check_range(noun: str, least: int, most: int | None, floor: int, usual: int)
         raise InvalidArgument(str(error)) from None
 
 
-class Grid:
+class Lattice:
     """Rows of one number type, drawn as whole counts of the grid's step.
 
     A row is drawn at any allowed length, and then cut or padded with zeros to a width that is
@@ -68,7 +68,7 @@ def hypotheses(
     bias: bool = True,
 ) -> st.SearchStrategy[Hyp]:
     """Any `Hyp`. Give both bounds the same value to match it with `samples`."""
-    grid, bias = Grid(number_type, min_features, max_features, 0), check_bias(bias)
+    grid, bias = Lattice(number_type, min_features, max_features, 0), check_bias(bias)
     return st.builds(lambda b, ws: Hyp(grid.numbers([b * bias, *ws])), grid.counts, grid.rows)
 
 
@@ -80,7 +80,7 @@ def samples(
     bias: bool = True,
 ) -> st.SearchStrategy[Sample]:
     """Any single `Sample`, as `test` and `adjust` take it."""
-    grid, bias = Grid(number_type, min_features, max_features, 0), check_bias(bias)
+    grid, bias = Lattice(number_type, min_features, max_features, 0), check_bias(bias)
     return st.builds(
         Sample, grid.rows.map(lambda xs: aug(grid.numbers(xs), bias=bias)), st.booleans()
     )
@@ -97,7 +97,7 @@ def separated(
     bias: bool = True,
 ) -> st.SearchStrategy[tuple[Data, Hyp]]:
     """(samples, u), where every sample has y·score(u, xs) ≥ margin·‖u‖."""
-    grid, bias = Grid(number_type, min_features, max_features, 1), check_bias(bias)
+    grid, bias = Lattice(number_type, min_features, max_features, 1), check_bias(bias)
     gap = Fraction(positive(margin, "margin")) * grid.unit
     least, most = check_range("size", min_size, max_size, 0, 12)
 
@@ -151,7 +151,7 @@ def inseparable(
     number_type: type = int,
 ) -> st.SearchStrategy[Data]:
     """Lists of (features, label) that no hypothesis fits, whatever the options."""
-    grid = Grid(number_type, min_features, max_features, 0)
+    grid = Lattice(number_type, min_features, max_features, 0)
     least, most = check_range("size", min_size, max_size, 0, 12)
     if most < 2:
         raise InvalidArgument("inseparable data needs a max_size of at least 2")

@@ -3,21 +3,21 @@
 from time import perf_counter
 
 from perceptron_fp.testing import Mismatch, audit
-from perceptron_fp.testing.auditing.verdict import audit_trial
+from perceptron_fp.testing.auditing.verdict import audit_trial, seeded
 from perceptron_fp.testing.callers import attempt, read_weights
 from perceptron_fp.testing.forking import Forked
 from perceptron_fp.testing.trials import TIMEOUT, Trial
 
 from ..testing.generated import FAULTS, generate
 
-FIRST_SEED, CORRECT, EACH_FAULT = 5000, 300, 10
+FIRST_SEED, CORRECT, EACH_FAULT = 9000, 500, 10
 
 
 def main():
     seconds, calls, alarms = [], [], 0
     for seed in range(FIRST_SEED, FIRST_SEED + CORRECT):
         start = perf_counter()
-        with Trial(Forked(attempt(generate(seed), read_weights)), TIMEOUT) as trial:
+        with Trial(Forked(seeded(attempt(generate(seed), read_weights))), TIMEOUT) as trial:
             try:
                 audit_trial(trial)
             except Mismatch:

@@ -140,6 +140,23 @@ def delta_rule(samples):
     return ws
 
 
+def bias_always_moves(samples):
+    ws = [0.0] * (len(samples[0][0]) + 1)
+    for xs, y in samples * 3:
+        wrong = textbook(left_to_right(ws, [1, *xs]), y)
+        ws = add(ws, [1, *(x * wrong for x in xs)], 2 * y - 1)
+    return ws
+
+
+def looks_only_at_the_last(samples):
+    h = None
+    for _ in range(50):
+        before = learn(samples[:-1], start=h)
+        if (h := learn(samples[-1:], start=before)).ws[1:] == (before.ws or h.ws)[1:]:
+            break
+    return h
+
+
 OBSERVED = {
     "feature 3 (counting from 0) never moves": scaled_update(1, 1, 1, 1, 0),
     "Feature 1 (counting from 0) moves 2 times": scaled_update(1, 1, 2),
@@ -153,6 +170,18 @@ OBSERVED = {
     "score is rounded": perceptron(
         fails=lambda score, y: (int(score / 9) >= 0) != y, cyclic=True, cap=9
     ),
+    "no multiple of them": perceptron(update=lambda ws, xs, step: [w + step for w in ws], cap=9),
+    "overwrites the weights": perceptron(
+        update=lambda ws, xs, step: [step * x for x in xs], fails=textbook, cyclic=True, cap=9
+    ),
+    "test is inverted": perceptron(fails=lambda score, y: textbook(-score, y), cyclic=True, cap=9),
+    "only on the first sample": lambda s: learn(s[:1], ties="mistake"),
+    "added inside the loop": perceptron(
+        dot=lambda ws, xs: sum(ws[0] + w * x for w, x in zip(ws[1:], xs[1:])), cyclic=True, cap=9
+    ),
+    "outside the test": bias_always_moves,
+    "still wrong": looks_only_at_the_last,
+    "The nearest is (0.1, 0.025)": lambda s: [round(w, 2) for w in learn(s, at_rate(0.1)).ws],
     "delta rule": delta_rule,
     "2 times as far": perceptron(update=lambda ws, xs, step: add(ws, xs, min(step, 2 * step))),
     "never updates on the first sample": lambda s: learn(s[1:] or s, passes=9),

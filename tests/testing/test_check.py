@@ -237,6 +237,7 @@ DESCRIBED = {
     "truncation": "rounds the features",
     "rounding": "passes with tolerance=",
     "duplicates": "never updates on sample",
+    "one class": "the bias is 1, not 0",
     "sorting": "It is a correct perceptron",
 }
 

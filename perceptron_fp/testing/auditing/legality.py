@@ -6,13 +6,15 @@ number of updates on each distinct sample so far.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import dist
 from operator import le, mul
 
 from ...arithmetic.ties import agrees
 from ..truth import Samples, Weights
-from .subject import ROUNDING, Subject
+from .subject import FLOAT32_ERROR, ROUNDING, Subject
 
 MOST_STATES = 1500
+SAME_PLACES = 3  # distances, in steps, that agree this far are a draw
 EPSILON = 1e-6  # some courses count any score this near 0 as a tie
 
 State = tuple[float, ...]
@@ -31,7 +33,7 @@ def inner(a: Sequence[float], b: Sequence[float]) -> float:
     return float(sum(map(mul, a, b)))
 
 
-class Runs:
+class LegalRuns:
     """Every legal run on these samples. There are no `states` if there would be too many."""
 
     def __init__(self, subject: Subject, stepping: Stepping, samples: Samples) -> None:
@@ -47,7 +49,8 @@ class Runs:
         self.noise = (subject.bias_noise, *[subject.noise] * len(samples[0][0]))
         self.largest = [max(map(abs, column)) for column in zip(*self.zs)]
         gains = [[self.rate * inner(a, b) for b in self.zs] for a in self.zs]
-        self.doubt_per_update = ROUNDING * max(map(max, gains))
+        held = max(inner(list(map(abs, self.start)), list(map(abs, z))) for z in self.zs)
+        self.doubt_per_update = ROUNDING * max(map(max, gains)) + FLOAT32_ERROR * held
         unsure = [noise + ROUNDING * abs(w) for noise, w in zip(self.noise, self.start)]
         self.doubts = [EPSILON + inner(unsure, list(map(abs, z))) for z in self.zs]
         self.states = self.explore(gains, (1.0, 0.5) if stepping.half_at_ties else (1.0,))
@@ -78,15 +81,28 @@ class Runs:
         """The states that have these weights."""
 
         def matches(state: State) -> bool:
-            reach = self.rate * sum(state)
+            reach, error = self.rate * sum(state), ROUNDING + FLOAT32_ERROR * sum(state)
             columns = zip(ws, self.start, zip(*self.zs), self.largest, self.noise)
             return all(
                 abs(w - start - self.rate * inner(state, column))
-                <= noise + ROUNDING * (abs(start) + reach * largest)
+                <= noise + error * (abs(start) + reach * largest)
                 for w, start, column, largest, noise in columns
             )
 
         return list(filter(matches, self.states))
+
+    def nearest_end(self, ws: Weights) -> Weights:
+        """The legal weights that are most like these: first in the features, then in the bias."""
+
+        def at(state: State) -> Weights:
+            columns = zip(self.start, zip(*self.zs))
+            return tuple(start + self.rate * inner(state, column) for start, column in columns)
+
+        def distance(end: Weights) -> tuple[float, float]:
+            off = dist(end[1:], ws[1:]) / (self.rate * (max(self.largest[1:]) or 1))
+            return round(off, SAME_PLACES), abs(end[0] - ws[0])
+
+        return min(map(at, self.states), key=distance)
 
     def fewest_passes(self, state: State) -> float:
         """A pass has at most one update on each copy of a sample."""

@@ -11,12 +11,12 @@ from . import probes
 from .legality import Stepping
 from .probes import RUNG
 from .profile import Profile
-from .subject import ROUNDING, Fault, Subject, close, known, simplest
+from .subject import FLOAT32_ERROR, ROUNDING, Fault, Subject, close, known, simplest
 
 HEIGHTS = 2**5, 2**9, 2**14, 2**16  # of the climbs that look for a cap
 CLIMBERS = 8  # the True rows of a climb
 NEAR_THE_TOP = 0.9
-FLOAT32_ERROR, FULL_DIGITS = 2.0**-24, 12
+FULL_DIGITS = 12
 
 NEVER_UPDATES = "a score of 0 never updates, so samples of both classes stay on the boundary"
 

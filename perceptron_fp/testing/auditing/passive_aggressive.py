@@ -18,7 +18,7 @@ from .legality import inner
 from .measuring import bias_step, find_bias
 from .probes import HUGE, generic
 from .profile import Profile
-from .subject import ROUNDING, Fault, Subject, alike, close, known, simplest
+from .subject import ROUNDING, Fault, Subject, alike, close, in_brief, known, simplest
 
 MOST_PASSES, MOST_VISITS = 20_000, 20_000
 LEAST_C, MOST_C, HALVINGS = 1e-7, 1e7, 50
@@ -265,6 +265,5 @@ class PAAudit:
         ours, theirs = self.model(samples, rule), self.subject.weights(samples)
         if alike(ours, theirs, ROUNDING):  # large steps that cancel leave their rounding behind
             return None
-        expected = ", ".join(f"{w:.6g}" for w in ours[:10])
-        cause = f"Elsewhere it follows {rule!r}, which here gives ({expected}), bias first."
+        cause = f"Elsewhere it follows {rule!r}, which here gives {in_brief(ours)}, bias first."
         return self.subject.fault(samples, cause)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 from math import ceil, inf
 
 from ...rules import at_rate
@@ -9,7 +10,7 @@ from ..cases import FAULT_EXAMPLES, F, RandomCases, T, in_floats, neighbours
 from ..shrinking import shrink
 from ..truth import SMALL, Learner, Samples, fair_run
 from . import probes
-from .legality import Runs, State, inner
+from .legality import LegalRuns, State, inner
 from .measuring import (
     CLIMBERS,
     HEIGHTS,
@@ -21,7 +22,7 @@ from .measuring import (
 )
 from .probes import HUGE
 from .profile import Profile
-from .subject import ROUNDING, Fault, Subject, alike
+from .subject import ROUNDING, START_DRAWS, Fault, Subject, alike, in_brief
 
 RANDOM_CASES, UNTIED_CASES = 36, 12
 WIDTHS, ROW_COUNTS = (5, 6, 7, 9, 17, 33, 65, 130, 260, 1030), (9, 70, 260, 1030)
@@ -40,7 +41,7 @@ class PerceptronAudit:
     def __init__(self, subject: Subject, profile: Profile) -> None:
         self.subject, self.profile = subject, profile
         self.stepping = measure_step(subject, profile)
-        self.endings: list[tuple[Runs, list[State]]] = []
+        self.endings: list[tuple[LegalRuns, list[State]]] = []
 
     def run(self) -> None:
         for samples in self.small_cases():
@@ -68,6 +69,7 @@ class PerceptronAudit:
                 probes.SIX_ALLIES,
                 *(in_floats(samples) for samples in FAULT_EXAMPLES),
                 *(neighbours(x, bias) for x in (3, 8)),
+                *probes.variants([*neighbours(1, bias), neighbours(8, bias)[1]]),
                 *(pair for x in (1, 2) for pair in probes.variants(neighbours(x, bias))),
                 *(probes.generic(seed, 5, 2) for seed in range(UNTIED_CASES)),
                 *map(RandomCases(0, bias, noisy=False).small, range(RANDOM_CASES)),
@@ -97,7 +99,7 @@ class PerceptronAudit:
             raise shrink(fault, self.fault_in)
 
     def fault_in(self, samples: Samples) -> Fault | None:
-        runs = Runs(self.subject, self.stepping, samples)
+        runs = LegalRuns(self.subject, self.stepping, samples)
         if not runs.states or self.subject.refuses(samples) or self.gives_up(runs):
             return None
         try:
@@ -105,9 +107,11 @@ class PerceptronAudit:
         except Fault as fault:
             return fault
         self.endings.append((runs, states))
-        return None if states else self.subject.fault(samples)
+        if states:
+            return None
+        return self.subject.fault(samples, seen=no_legal_run(runs, self.subject.weights(samples)))
 
-    def gives_up(self, runs: Runs) -> bool:
+    def gives_up(self, runs: LegalRuns) -> bool:
         """Whether it raises an error here that may only say that it has run out of passes."""
         ask, endless = self.subject.ask, probes.climb(HEIGHTS[-1], 1)
         return (
@@ -123,8 +127,9 @@ class PerceptronAudit:
             self.check_bias_step()
         steps = (subject.bias_noise + abs(subject.start(1)[0])) / rate
         copies = min(MOST_ROWS, CLIMBERS + ceil(3 * steps / (profile.passes or inf)))
-        for y in T, F:
-            samples = probes.only_the_bias(y, copies)
+        # Only a start on the wrong side shows anything, and a random one may not be there.
+        for y, extra in product((T, F), range(START_DRAWS if subject.bias_noise else 1)):
+            samples = probes.only_the_bias(y, copies + extra)
             if subject.ask(samples).kind != "raised" and overshoots(subject, rate, samples):
                 raise subject.fault(samples)
         if profile.to_a_fit and not subject.zero_start:
@@ -183,7 +188,17 @@ class PerceptronAudit:
         return all(alike(run.weights, self.subject.weights(xs)) for xs, run in expected if run)
 
 
-def stops_early(runs: Runs, state: State) -> str:
+def no_legal_run(runs: LegalRuns, ws: tuple[float, ...]) -> str:
+    bias, *features = end = runs.nearest_end(ws)
+    if alike(features, ws[1:], max(runs.noise[1:])):
+        return f"Its features' weights are legal, but the bias is {ws[0]:.6g}, not {bias:.6g}."
+    return (
+        f"No run of updates on wrong samples, at a rate of {runs.rate:g}, ends there. The nearest "
+        f"is {in_brief(end)}, bias first."
+    )
+
+
+def stops_early(runs: LegalRuns, state: State) -> str:
     words = (
         f"It stops with sample {runs.still_wrong(state)[0]} still wrong, after {sum(state):g} "
         "updates, though it goes on for longer on other samples."

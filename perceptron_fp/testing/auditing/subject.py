@@ -12,12 +12,14 @@ from .probes import HUGE
 
 # The share by which weights may be off. It allows for float32, and for printing six digits.
 ROUNDING = 2e-5
+FLOAT32_ERROR = 2.0**-24  # of one operation; over a long run it adds up
 LARGEST_START = 1e3
 LEAST_RATE = 1e-6
 PA_MARGIN = 100  # a PA step leaves a score near 1, however large the features are
 SPREAD = 8  # a random start is taken to stay within this many times the largest one seen
 START_DRAWS = 8
 TRIES = 32  # at something that a random start allows only half the time
+MOST_SHOWN = 10  # weights in a message
 PATIENCE = 10  # a call may always take this many times as long as the slowest so far
 
 MIDDLE = [([0.0, 0.0, 10.0, 0.0, 0.0], True), ([0.0, 0.0, -7.0, 0.0, 0.0], False)]
@@ -38,6 +40,11 @@ class Fault(Exception):
 
 def known(fault: str) -> str:
     return f"It behaves like a known fault: {fault}."
+
+
+def in_brief(ws: Sequence[float]) -> str:
+    shown = ", ".join(f"{w + 0.0:.6g}" for w in ws[:MOST_SHOWN])
+    return f"({shown}{', ...' * (len(ws) > MOST_SHOWN)})"
 
 
 def close(a: float, b: float) -> bool:
@@ -69,7 +76,7 @@ class Subject:
         self.zero_features, self.bias_start = True, 0.0
         self.noise = self.bias_noise = 0.0
         self.starts: dict[int, Weights] = {}
-        self.is_pa = self.refuses_one_class = False
+        self.is_introduced = self.is_pa = self.refuses_one_class = False
         self.climbers = 64  # the rows that it takes for the bias to get clear of its start
 
     @property
@@ -170,6 +177,7 @@ class Subject:
             self.measure_bias_start()
         else:
             self.measure_start()
+        self.is_introduced = True
 
     def place_bias(self, moved: int | None) -> None:
         """`moved` is where the weight of the third of five features turned up."""

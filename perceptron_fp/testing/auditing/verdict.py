@@ -13,12 +13,12 @@ from ..cases import contradiction, suite
 from ..forking import caller_for
 from ..trials import TIMEOUT, Trial, mismatch
 from ..truth import Learner, Samples
-from .causes import ILLEGAL, first_cause
+from .causes import ILLEGAL, SILENT, first_cause
+from .causes.silences import keeps_state
 from .measuring import precision
 from .passive_aggressive import NO_C, PAAudit
 from .perceptrons import PerceptronAudit
 from .profile import Profile
-from .silences import SILENT, keeps_state
 from .subject import MIDDLE, Fault, Subject, alike, known
 
 WRITES = known("it writes to the caller's rows, or aliases them")
@@ -103,8 +103,11 @@ def cause_of(subject: Subject, fault: Fault) -> str | None:
     if cause := first_cause([keeps_state], subject, fault) or fault.cause:
         return cause
     gave_weights = len(fault.outcome.result) - len(fault.samples[0][0]) in (0, 1)
-    causes = [] if fault.outcome.kind == "result" and gave_weights else SILENT
-    return first_cause([*causes, *([] if subject.is_pa else ILLEGAL)], subject, fault) or fault.seen
+    is_silent = fault.outcome.kind != "result" or not gave_weights
+    causes = [*SILENT] if is_silent else []
+    if not subject.is_pa and (subject.is_introduced or not is_silent):  # or nothing is measured yet
+        causes += ILLEGAL
+    return first_cause(causes, subject, fault) or fault.seen
 
 
 def unexplained(fault: Fault) -> str:

@@ -1,11 +1,11 @@
 """Why a learner gives no weights. These need nothing but whether each call ends."""
 
-from ..cases import F, T
-from ..truth import Samples
-from . import probes
-from .causes import FALSE_AS_TRUE, ZERO_ONE, Cause
-from .probes import HUGE
-from .subject import LARGEST_START, SHIFTED, Fault, Subject, known
+from ...cases import F, T
+from ...truth import Samples
+from .. import probes
+from ..probes import HUGE
+from ..subject import LARGEST_START, SHIFTED, Fault, Subject, known
+from .updates import FALSE_AS_TRUE, ZERO_ONE
 
 NARROW_WIDTHS = 1, 2, 3, 4, 5
 
@@ -98,6 +98,3 @@ def endless_class(subject: Subject, fault: Fault) -> str | None:
             return f"An update mends a True sample, but never a False one. {known(ZERO_ONE)}"
         return "An update mends a False sample, but never a True one."
     return None
-
-
-SILENT: list[Cause] = [fixed_width, endless_feature, endless_class]
