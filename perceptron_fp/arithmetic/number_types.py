@@ -5,7 +5,7 @@ a Fraction makes everything exact, and nothing exact is rounded on the way.
 """
 
 from collections.abc import Iterable
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 from sys import float_info
 from typing import Any, Protocol
@@ -59,6 +59,11 @@ def written(value: object) -> str:
     if type(value) is Fraction:
         return f"Fraction({written(value.numerator)}, {written(value.denominator)})"
     return str(Decimal(value)) if type(value) is int else repr(value)
+
+
+def with_digits(digits: int) -> Context:
+    """A decimal context that owes nothing to the caller's, and never overflows."""
+    return Context(prec=digits, rounding=ROUND_HALF_EVEN, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
 
 
 def common_type(types: Iterable[type]) -> type:

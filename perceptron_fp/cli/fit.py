@@ -9,9 +9,6 @@ from ..budget import NotConverged
 from ..extras import needs_extra
 from ..hypotheses import Hyp
 from ..separability import NotSeparable
-from ..teaching.animation import animate
-from ..teaching.pictures import in_the_plane, new_axes, plot
-from ..teaching.tables import Linear, tabulate
 from .progress import progress, say
 from .reading import Dataset
 from .training import Training
@@ -56,6 +53,8 @@ def run(options: Namespace) -> bool:
 
 
 def show_trace(table: Dataset, options: Namespace) -> None:
+    from ..teaching.tables import Linear, tabulate
+
     shown, limit = options.trace_rows, "--trace-rows"
     if not options.method.passes and options.max_updates in range(shown):
         shown, limit = options.max_updates, "--max-updates"
@@ -73,6 +72,8 @@ def show_trace(table: Dataset, options: Namespace) -> None:
 
 def check_plot(table: Dataset, path: Path) -> None:
     """Before the run, so that a long one is not lost."""
+    from ..teaching.pictures import in_the_plane
+
     if path.suffix.lower() not in PICTURES:
         raise ValueError(f"--plot needs a file that ends in one of {', '.join(PICTURES)}")
     if not path.parent.is_dir():
@@ -84,6 +85,9 @@ def check_plot(table: Dataset, path: Path) -> None:
 
 
 def draw(table: Dataset, result: Hyp | NotSeparable, options: Namespace) -> None:
+    from ..teaching.animation import animate
+    from ..teaching.pictures import new_axes, plot
+
     ax = new_axes()
     for name, axis in zip(table.names, (ax.xaxis, ax.yaxis)):
         axis.set_label_text(name, parse_math=False)

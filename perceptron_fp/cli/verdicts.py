@@ -12,7 +12,6 @@ from ..hypotheses import Hyp
 from ..runs.steps import finish
 from ..separability import NotSeparable, Search, search
 from ..separability.certificates import in_words
-from ..teaching.notation import rounded
 from .progress import progress, say
 from .reading import Choices, Dataset, read_dataset, read_text
 
@@ -41,6 +40,12 @@ def is_long(numbers: Iterable[Fraction]) -> bool:
     return bits * log10(2) > MOST_DIGITS
 
 
+def in_short(x: Fraction) -> str:
+    from ..teaching.notation import rounded  # on demand, as loading it slows every start
+
+    return rounded(x)
+
+
 def proof_report(table: Dataset, error: NotSeparable, bias: bool) -> dict[str, object]:
     """Explain the proof on standard error, and return it for --json."""
 
@@ -50,7 +55,7 @@ def proof_report(table: Dataset, error: NotSeparable, bias: bool) -> dict[str, o
     say(f"{in_words(lines(True), lines(False), bias, 'line')}, with these weights:")
     shortened = is_long(error.proof.values())
     for i, c in list(error.proof.items())[: MOST_LINES if shortened else None]:
-        say(f"  line {table.lines[i]} ({table.labels[i]}): {rounded(c) if shortened else c}")
+        say(f"  line {table.lines[i]} ({table.labels[i]}): {in_short(c) if shortened else c}")
     if shortened:
         say(f"That is a summary. --json gives all {len(error.proof):,} weights exactly.")
     return {"error": "not separable", "proof": {table.lines[i]: c for i, c in error.proof.items()}}
@@ -70,7 +75,7 @@ def run(options: Namespace) -> bool:
         which = "the shortest weights" if options.widest else "weights"
         say(f"separable: these are {which}, bias first, that give every row y·score ≥ 1")
         if not options.json and sys.stdout.isatty() and is_long(filter(None, h.ws)):
-            print(*map(rounded, h.ws))
+            print(*map(in_short, h.ws))
             say("They are rounded for the terminal. --json, or a pipe, gives them exactly.")
         elif not options.json:
             print(*h.ws)

@@ -20,7 +20,8 @@ from .kernels import RBF, Kernel, Polynomial
 def first_twins(kernel: Kernel, pairs: Sequence[tuple[object, bool]]) -> list[int]:
     """For each sample, the first one with the same input. Their labels must agree."""
     seen: dict[Hashable, int] = {}
-    keys = (x if takes_rows(kernel) else identity(x) for x, _ in pairs)
+    are_rows = takes_rows(kernel)
+    keys = (x if are_rows else identity(x) for x, _ in pairs)
     twins = [seen.setdefault(key, i) for i, key in enumerate(keys)]
     for i, twin in enumerate(twins):
         if pairs[i][1] != pairs[twin][1]:

@@ -7,7 +7,7 @@ along the separator with the widest margin. So one search answers both questions
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
+from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from math import ceil, fsum, lcm
 from operator import truediv
@@ -15,6 +15,7 @@ from statistics import median_low
 from typing import Any, TypeVar
 
 from .. import costs
+from ..arithmetic.number_types import with_digits
 from ..arithmetic.values import check_bias
 from ..hypotheses import Hyp
 from ..runs.reading import Pairs, read_as_given
@@ -91,10 +92,6 @@ def search(
             return h
         hint = solution.coefficients
     raise RuntimeError("the exact solver's answer failed its check; this is a bug")
-
-
-def with_digits(digits: int) -> Context:
-    return Context(prec=digits, rounding="ROUND_HALF_EVEN", Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
 
 
 def arithmetics() -> Iterator[tuple[Arithmetic, Context | None]]:

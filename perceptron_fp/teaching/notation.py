@@ -1,11 +1,13 @@
 """Numbers as a student would write them. One that had to be rounded starts with ≈."""
 
 from collections.abc import Iterable
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from decimal import Decimal
 from fractions import Fraction
 from math import isclose
 from sys import float_info
 from typing import Any
+
+from ..arithmetic.number_types import with_digits
 
 DIGITS, WHOLE_DIGITS = 6, 12
 ROUNDING = 1e-14  # a float this near a short decimal is taken to be it
@@ -27,7 +29,7 @@ def numeral(x: Any) -> str:
         return f"≈{x:.{DIGITS}g}"
     if max(abs(x.numerator), x.denominator) < LONGEST:
         return str(x)
-    return f"≈{context(DIGITS).divide(x.numerator, x.denominator):g}"
+    return f"≈{with_digits(DIGITS).divide(x.numerator, x.denominator):g}"
 
 
 def rounded(x: Fraction) -> str:
@@ -39,11 +41,7 @@ def numerals(xs: Iterable[Any]) -> str:
     return f"({', '.join(map(numeral, xs))})"
 
 
-def context(digits: int) -> Context:
-    return Context(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN, traps=[])
-
-
 def square_root(x: Fraction) -> Decimal:
     """To more digits than a float has, and beyond its range."""
-    wide = context(2 * float_info.dig)
+    wide = with_digits(2 * float_info.dig)
     return wide.sqrt(wide.divide(x.numerator, x.denominator))

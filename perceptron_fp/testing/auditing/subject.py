@@ -38,6 +38,11 @@ class Fault(Exception):
         self.samples, self.outcome, self.cause, self.seen = samples, outcome, cause, seen
 
 
+def gave_weights(samples: Samples, outcome: Outcome) -> bool:
+    """One for each feature, and perhaps a bias."""
+    return outcome.kind == "result" and len(outcome.result) - len(samples[0][0]) in (0, 1)
+
+
 def known(fault: str) -> str:
     return f"It behaves like a known fault: {fault}."
 
@@ -109,10 +114,9 @@ class Subject:
         return Fault(samples, self.ask(samples), cause, seen)
 
     def returned(self, samples: Samples, again: bool = False) -> Weights:
-        outcome, width = self.ask(samples, again), len(samples[0][0])
-        extra = len(outcome.result) - width
-        if outcome.kind != "result" or extra not in (0, 1):
+        if not gave_weights(samples, outcome := self.ask(samples, again)):
             raise Fault(samples, outcome)
+        extra = len(outcome.result) - len(samples[0][0])
         if self.has_bias_entry is None:
             self.has_bias_entry = bool(extra)
         if extra != self.has_bias_entry:

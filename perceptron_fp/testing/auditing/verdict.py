@@ -19,7 +19,7 @@ from .measuring import precision
 from .passive_aggressive import NO_C, PAAudit
 from .perceptrons import PerceptronAudit
 from .profile import Profile
-from .subject import MIDDLE, Fault, Subject, alike, known
+from .subject import MIDDLE, Fault, Subject, alike, gave_weights, known
 
 WRITES = known("it writes to the caller's rows, or aliases them")
 REFUSES_ONE_CLASS = "it refuses samples of one class"
@@ -102,8 +102,7 @@ def cause_of(subject: Subject, fault: Fault) -> str | None:
         return WRITES
     if cause := first_cause([keeps_state], subject, fault) or fault.cause:
         return cause
-    gave_weights = len(fault.outcome.result) - len(fault.samples[0][0]) in (0, 1)
-    is_silent = fault.outcome.kind != "result" or not gave_weights
+    is_silent = not gave_weights(fault.samples, fault.outcome)
     causes = [*SILENT] if is_silent else []
     if not subject.is_pa and (subject.is_introduced or not is_silent):  # or nothing is measured yet
         causes += ILLEGAL
@@ -114,7 +113,7 @@ def unexplained(fault: Fault) -> str:
     count, width = len(fault.outcome.result), len(fault.samples[0][0])
     if fault.outcome.kind != "result":
         return "The samples are separable, so a perceptron should return weights for them."
-    if count - width not in (0, 1):
+    if not gave_weights(fault.samples, fault.outcome):
         return f"It returned {count} weights for {width} features."
     return "No run of updates on wrong samples, with the step it takes elsewhere, ends there."
 

@@ -4,15 +4,14 @@ from ...cases import F, T
 from ...truth import Samples
 from .. import probes
 from ..probes import HUGE
-from ..subject import LARGEST_START, SHIFTED, Fault, Subject, known
+from ..subject import LARGEST_START, SHIFTED, Fault, Subject, gave_weights, known
 from .updates import FALSE_AS_TRUE, ZERO_ONE
 
 NARROW_WIDTHS = 1, 2, 3, 4, 5
 
 
 def answers(subject: Subject, samples: Samples) -> bool:
-    outcome = subject.ask(samples)
-    return outcome.kind == "result" and len(outcome.result) - len(samples[0][0]) in (0, 1)
+    return gave_weights(samples, subject.ask(samples))
 
 
 def keeps_state(subject: Subject, _: Fault) -> str | None:
