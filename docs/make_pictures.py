@@ -5,7 +5,7 @@ from pathlib import Path
 
 from matplotlib import pyplot
 
-from perceptron_fp import NotSeparable, fit, kernel, learn, pa, separate, trace
+from perceptron_fp import NotSeparable, fit, kernel, learn, multiclass, pa, separate, trace
 from perceptron_fp.examples.iris import flowers
 from perceptron_fp.teaching import animate, mistake_bound, mistakes, plot, plot_mistakes
 
@@ -42,6 +42,8 @@ def main(folder):
     save(plot(AND, mistake_bound(AND)), folder / "margin.png")
     ax = plot_mistakes(mistakes(AND, passes=10), label="AND")
     save(plot_mistakes(mistakes(XOR, passes=10), label="XOR", ax=ax), folder / "mistakes.png")
+    abc = [([2, 1], "a"), ([-1, 2], "b"), ([0, -1], "c")]
+    save(plot(abc, multiclass.fit(abc)), folder / "classes.png")
     kernels = kernel.polynomial(2, 1), kernel.rbf(0.5)
     panels(folder / "kernel.png", *[(repr(k), XOR, kernel.fit(XOR, pa, kernel=k)) for k in kernels])
     setosa = [(xs[2:], species == "setosa") for xs, species in flowers()]

@@ -5,14 +5,15 @@
 (True, False)
 """
 
-from .algorithm import Update, fit, pla, trace
+from .algorithm import pla
 from .arithmetic import Num, OutOfRange
 from .budget import NotConverged
 from .hypotheses import Hyp, adjust, ap, lift, score, test
-from .online import learn
+from .learners import fit, learn, trace
 from .passive_aggressive import aggressive, pa, pa1, pa2
 from .rules import at_rate
 from .runs.reading import exact
+from .runs.steps import Update
 from .samples import Aug, Sample, aug
 from .separability import NotSeparable, separate, widest
 

@@ -1,22 +1,15 @@
 """What makes a run end: a cap on its updates, and a search for a proof beside it."""
 
-from collections.abc import Callable
+from collections.abc import Sized
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from . import costs
-from .arithmetic.values import whole
-from .hypotheses import Hyp
-from .runs.method import Method
-from .runs.reading import as_printed
-from .runs.steps import Run, Step, finish
-from .samples import Sample
-from .separability import NotSeparable, Search, search
+from .runs.method import H, Method
+from .runs.steps import Run, S, finish, steps
+from .separability import NotSeparable, Search
 from .separability.certificates import WHERE
 
-Progress = Callable[[int, bool | None], object]  # is told the updates so far, and `separable`
-
-MAX_UPDATES = 1_000_000
 SHARE = 4  # the search gets one part of work for this many of the loop's
 GRACE = 20 * costs.MILLISECOND  # a run shorter than this, plus GRACE_PASSES, pays nothing
 GRACE_PASSES = 20
@@ -43,33 +36,24 @@ class Searches(NamedTuple):
 
     exact: Search[object]
     printed: Search[object] | None = None
+    advice: str = ""  # for a run that reaches its cap
 
 
 class Budget:
     """Counts a run's updates, and rations a search against its work. Either can end the run."""
 
-    def __init__(
-        self,
-        searches: Searches,
-        pass_cost: int,
-        advice: str,
-        max_updates: int | None,
-        progress: Progress | None,
-    ) -> None:
-        if not (progress is None or callable(progress)):
-            raise TypeError(f"progress must be a function (updates, separable), not {progress!r}")
-        self.searches, self.advice, self.progress = searches, advice, progress
-        self.max_updates = None if max_updates is None else whole(max_updates, "max_updates")
-        self.grace = GRACE + GRACE_PASSES * pass_cost
+    def __init__(self, method: Method, searches: Searches, pass_cost: int) -> None:
+        self.searches, self.max_updates = searches, method.max_updates
+        self.progress, self.grace = method.progress, GRACE + GRACE_PASSES * pass_cost
         self.updates = self.visits = self.loop_work = self.search_work = 0
         self.separable: bool | None = None
 
-    def charge(self, step: Step[Any, Any]) -> None:
-        """Account for one update, and for the visits that led to it."""
-        tests, self.visits = step.visits - self.visits, step.visits
-        self.spend((tests + costs.TESTS_IN_AN_UPDATE) * costs.scoring(step.before.ws))
+    def charge(self, h: Any, visits: int) -> None:
+        """Account for one update of `h`, which comes after so many visits in all."""
+        tests, self.visits = visits - self.visits, visits
+        self.spend((tests + costs.TESTS_IN_AN_UPDATE) * costs.scoring(h.ws))
         if self.updates == self.max_updates:
-            raise self.exhausted(step.before)
+            raise self.exhausted(h)
         self.count(1)
 
     def count(self, updates: int) -> None:
@@ -100,8 +84,8 @@ class Budget:
         else:
             known = "The data is" if self.separable else "It is not known whether the data is"
             words = (
-                f"{known} separable. {self.advice}, or pass max_updates=None to go on as the "
-                "original does"
+                f"{known} separable. {self.searches.advice}, or pass max_updates=None to go on "
+                "as the original does"
             )
         return NotConverged(
             f"no fit after {self.max_updates:,} updates. {words}", h, self.separable
@@ -119,23 +103,21 @@ class Budget:
         return None
 
 
-def within_budget(run: Run[Hyp, Sample], max_updates: int | None, progress: Progress | None) -> Hyp:
-    """The hypothesis that the run ends with, or else NotSeparable or NotConverged."""
-    ss, method, h0 = run.walk.samples, run.walk.method, run.start
-    question = len(h0.ws), method.bias, method.ties
-    searches = Searches(search(((enumerate(s.a.xs), s.y) for s in ss), *question))
-    if ss and type(ss[0].a.xs[0]) is float:
-        printed = ((enumerate(as_printed(s.a.xs)), s.y) for s in ss)
-        searches = Searches(searches.exact, search(printed, *question))
-    pass_cost = len(ss) * costs.scoring(h0.ws)
-    budget = Budget(searches, pass_cost, linear_advice(method), max_updates, progress)
-    return finish(run.steps(), budget.charge)
+def budget_for(run: Run[Any, Any]) -> Budget:
+    pass_cost = len(cast(Sized, run.samples)) * costs.scoring(run.start.ws)
+    return Budget(run.method, run.searches(), pass_cost)
+
+
+def within_budget(run: Run[H, S]) -> H:
+    """The hypothesis that a run to a fit ends with, or else NotSeparable or NotConverged."""
+    charge = budget_for(run).charge
+    return finish(steps(run), lambda step: charge(step.before, step.visits))
 
 
 def linear_advice(method: Method) -> str:
     """What to do when a run reaches its cap."""
     advice = "Rescale the features, use separate(samples)"
-    if method.bias or method.ties == "mistake":
+    if method.bias or method.ties_in_a_proof == "mistake":
         return advice
     boundary = f"{method.ties.title()} samples exactly on the boundary"
     return f"Without a bias, a fit may need {boundary}. {advice}"

@@ -14,7 +14,6 @@ SECOND = 1000 * MILLISECOND
 TEST, FLOAT_TERM, FRACTION_TERM = 600, 45, 2500
 TESTS_IN_AN_UPDATE = 2
 KERNEL_VALUE = 3000
-WATCHING_ROUNDING = 3000  # what the oracle adds to each step
 
 # The compiled loop. The rest of a test is worth some entries more.
 COMPILED_ENTRIES_A_NANOSECOND, COMPILED_TEST_ENTRIES = 4, 16

@@ -1,12 +1,12 @@
 """Hypotheses: the second section of the original."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from operator import add, sub
 from typing import Any
 
 from .arithmetic.number_types import Num, Vector, written
-from .arithmetic.ties import agrees, check_ties
+from .arithmetic.ties import agrees, check_ties, shown_ties
 from .arithmetic.values import check_type, vector
 from .arithmetic.vectors import dot, zip_with
 from .samples import Aug, Sample, aug
@@ -16,15 +16,21 @@ Classifier = Callable[[Iterable[Num]], bool]
 
 @dataclass(frozen=True)
 class Hyp:
-    """Weights, bias first. `Hyp(())` is all zeros at any width."""
+    """Weights, bias first. `Hyp(())` is all zeros at any width.
+
+    `ties` is the tie rule that it was learned under, which `lift` follows.
+    """
 
     ws: Vector
+    ties: str = field(default="false", compare=False)
 
-    def __init__(self, ws: Iterable[Num]) -> None:
+    def __init__(self, ws: Iterable[Num], ties: str = "false") -> None:
         object.__setattr__(self, "ws", vector(ws, "weight"))
+        if ties != "false":
+            object.__setattr__(self, "ties", check_ties(ties))
 
     def __repr__(self) -> str:
-        return f"Hyp(ws={written(self.ws)})"
+        return f"Hyp(ws={written(self.ws)}{shown_ties(self.ties)})"
 
 
 def ap(h: Hyp, a: Aug) -> bool:
@@ -55,16 +61,17 @@ def adjust(h: Hyp, s: Sample) -> Hyp:
     return Hyp(zip_with(op, h.ws, s.a.xs))
 
 
-def lift(h: Hyp, *, ties: str = "false") -> Classifier:
+def lift(h: Hyp, *, ties: str | None = None) -> Classifier:
     """The hypothesis as a function from features to an answer.
 
     >>> lift(Hyp([-2, 2, 1]))([1, 1])
     True
     """
     check_type(h, Hyp, "pass Hyp(weights), or use kernel.lift for the kernel form")
-    if check_ties(ties) == "false":  # the original's rule
+    rule = h.ties if ties is None else check_ties(ties)
+    if rule == "false":  # the original's
         return lambda xs: ap(h, aug(xs))
-    return lambda xs: agrees(score(h, xs), True, ties)
+    return lambda xs: agrees(score(h, xs), True, rule)
 
 
 def score(h: Hyp, xs: Iterable[Num]) -> Any:

@@ -12,7 +12,7 @@ from .arithmetic.number_types import Num, for_updating, in_type_of, overflow
 from .arithmetic.values import parameter
 from .arithmetic.vectors import add_multiple, dot, squared_norm
 from .hypotheses import Hyp
-from .rules import Rule, Traits
+from .rules import Rule, Traits, checked_hyp
 from .samples import Sample
 
 
@@ -26,14 +26,14 @@ class PassiveAggressive(Traits, ABC):
     """The update w + τ·y·x. A subclass gives the size of τ."""
 
     due_on_loss = has_step = True
+    steps_at_norm_0 = False
 
     @abstractmethod
     def size(self, loss: Num, norm: Num) -> Any: ...
 
     def step(self, score: Num, norm: Num, y: bool) -> Num:
         loss = hinge(score, y)
-        # As in the Foundry, PA-II alone has a step for an input of norm 0. No score depends on it.
-        if loss == 0 or (norm == 0 and not self.damping):
+        if loss == 0 or (norm == 0 and not self.steps_at_norm_0):
             return 0
         try:
             tau: Num = self.size(loss, float(norm) if type(norm) is type(loss) is int else norm)
@@ -44,9 +44,9 @@ class PassiveAggressive(Traits, ABC):
     def __call__(self, h: Hyp, s: Sample) -> Hyp:
         ws, xs = for_updating(h.ws, s.a.xs)
         score = dot(ws, xs)
-        if hinge(score, s.y) == 0 or (norm := squared_norm(xs)) == 0:
+        if (score if s.y else -score) >= 1 or (norm := squared_norm(xs)) == 0:
             return h
-        return Hyp(add_multiple(ws, self.step(score, norm, s.y), xs))
+        return checked_hyp(add_multiple(ws, self.step(score, norm, s.y), xs))
 
 
 @dataclass(frozen=True, repr=False)
@@ -73,10 +73,6 @@ class PA1(PassiveAggressive):
         tau = loss / norm
         return min(in_type_of(tau, self.c), tau)
 
-    @property
-    def limit(self) -> float:
-        return float(self.c)
-
     def __repr__(self) -> str:
         return f"pa1({self.c!r})"
 
@@ -84,13 +80,10 @@ class PA1(PassiveAggressive):
 @dataclass(frozen=True, repr=False)
 class PA2(PassiveAggressive):
     c: Num
+    steps_at_norm_0 = True  # as in the Foundry's kernel form. No score depends on that step.
 
     def size(self, loss: Num, norm: Num) -> Any:
         return loss / (norm + 1 / (2 * in_type_of(loss + norm, self.c)))
-
-    @property
-    def damping(self) -> float:
-        return 1 / (2 * float(self.c))
 
     def __repr__(self) -> str:
         return f"pa2({self.c!r})"

@@ -2,15 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf
 
-from .arithmetic.number_types import Num, convert, for_updating, in_type_of
+from .arithmetic.number_types import Num, Vector, convert, for_updating, in_type_of
 from .arithmetic.values import parameter
 from .arithmetic.vectors import add_multiple
 from .hypotheses import Hyp
 from .samples import Sample
 
 Rule = Callable[[Hyp, Sample], Hyp]
+
+
+def checked_hyp(ws: Vector, ties: str = "false") -> Hyp:
+    """A Hyp of weights that are known to be finite and of one type, with no second check."""
+    h = object.__new__(Hyp)
+    object.__setattr__(h, "ws", ws)
+    object.__setattr__(h, "ties", ties)
+    return h
 
 
 class Traits:
@@ -20,14 +27,10 @@ class Traits:
     has_step = False  # whether it adds `step` times the input, as every built-in rule does
     fixed_step: Num | None = None  # the size of that step, if it is always the same
 
-    @property
-    def limit(self) -> float:
-        """For compiled code, any other size is min(limit, loss/(norm + damping))."""
-        return inf
-
-    @property
-    def damping(self) -> float:
-        return 0.0
+    def __init_subclass__(cls) -> None:
+        """A subclass that replaces a method does not inherit what was said of the old one."""
+        if "__call__" in vars(cls) and "has_step" not in vars(cls):
+            cls.has_step = False
 
     def step(self, score: Num, norm: Num, y: bool) -> Num:
         """The multiple of the input that an update adds, in the linear and the kernel form."""
@@ -50,7 +53,7 @@ class AtRate(Traits):
         step = self.step(ws[0], xs[0], s.y)  # only their types matter
         if type(xs[0]) is not type(step):
             xs = convert(xs, type(step))
-        return Hyp(add_multiple(ws, step, xs))
+        return checked_hyp(add_multiple(ws, step, xs))
 
     def __repr__(self) -> str:
         return f"at_rate({self.fixed_step!r})"

@@ -18,6 +18,7 @@ from perceptron_fp import (
     kernel,
     learn,
     lift,
+    pa,
     pla,
     trace,
 )
@@ -158,7 +159,12 @@ def test_zero_as_true():
         (lambda: kernel.pla(XOR, kernel=kernel.linear, epochs=3), r"^pla\(\) got"),
         (lambda: table(XOR, epochs=3), r"^table\(\) got .*'epochs'"),
         (lambda: animate(XOR, "a.gif", epochs=3), r"^animate\(\) got"),
-        (lambda: pocket(XOR, updates=3, passes=3), r"^pocket\(\) got .*'passes'"),
+        (lambda: pocket(XOR, updates=3, passes=3), "either updates= or passes="),
+        (lambda: pocket(XOR, epochs=3), r"^pocket\(\) got .*'epochs'"),
+        (lambda: trace(XOR, max_updates=3), r"^trace\(\) got .*'max_updates'"),
+        (lambda: fit(AND, margin=-1), "margin must be positive"),
+        (lambda: learn(AND, pa, margin=1), "pa takes no margin"),
+        (lambda: learn(AND, pa, order="batch"), "order='batch'.*cannot take pa"),
         (lambda: laws.converges(AND, epochs=3), r"^converges\(\) got"),
     ],
 )

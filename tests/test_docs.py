@@ -56,6 +56,11 @@ def test_links(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+def test_the_tutorial_quotes_the_port():
+    (quoted,) = blocks(ROOT / "docs/tutorial.md", "python")
+    assert quoted in (ROOT / "perceptron_fp/algorithm.py").read_text()
+
+
 def test_the_iris_example_prints_what_the_readme_says(capsys):
     iris.main()
     assert [capsys.readouterr().out] == blocks(ROOT / "README.md", "text")

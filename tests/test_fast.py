@@ -20,6 +20,7 @@ from scipy import sparse
 import perceptron_fp as reference
 from perceptron_fp import Hyp, NotConverged, NotSeparable, OutOfRange, fast, pa, pa1
 from perceptron_fp.fast import learners, separability
+from perceptron_fp.fast.separability import confirmed_separator
 from perceptron_fp.testing import check, strategies
 
 from .benchmarks.common import gaussian
@@ -408,3 +409,10 @@ def theirs():
 {steps}
 """
     assert in_a_new_process(code).stderr == ""
+
+
+def test_a_separator_that_only_rounding_confirms_is_refused():
+    # In floats the sum is 0.5, as the -1 is lost beside 2**60. Exactly, it is -0.5.
+    signed = sparse.csr_array([[2.0**60, -1, -(2.0**60), 0.5]])
+    assert (signed @ np.ones(4))[0] > 0
+    assert confirmed_separator(np.ones(4), signed, np.array([True])) is None

@@ -2,6 +2,7 @@ import runpy
 import sys
 from base64 import b64decode
 from io import BytesIO
+from math import atan2, degrees
 
 import nbclient
 import nbformat
@@ -10,7 +11,7 @@ from matplotlib import pyplot
 from matplotlib.animation import PillowWriter
 from PIL import Image
 
-from perceptron_fp import Hyp, NotSeparable, fit, kernel, pla, separate, trace
+from perceptron_fp import Hyp, NotSeparable, at_rate, fit, kernel, multiclass, pla, separate, trace
 from perceptron_fp.teaching import animate, mistake_bound, plot, plot_mistakes
 
 from .common import AND, ROOT, SETOSA, THREE, XOR, F, T
@@ -86,18 +87,20 @@ def test_a_boundary_that_cannot_be_seen_is_described():
 def test_a_frame_shows_what_an_update_does(tmp_path, monkeypatch):
     ax, frames = pyplot.subplots()[1], []
 
-    def look(writer):
+    def look(writer, **options):
         arrows = [text for text in ax.texts if text.arrow_patch]
         names = "before the update", "boundary"
         lines = [drawn(ax, name).get_xydata().sum(axis=1).round(6).tolist() for name in names]
-        slope = [(a.xy[1] - a.xyann[1]) / (a.xy[0] - a.xyann[0]) for a in arrows]
-        frames.append((*lines, slope, drawn(ax, "caused the update").get_offsets().tolist()))
-        grab(writer)
+        slope = [degrees(atan2(a.xy[1] - a.xyann[1], a.xy[0] - a.xyann[0])) for a in arrows]
+        frames.append(
+            (*lines, slope, drawn(ax, "caused the update").get_offsets().tolist(), notes(ax))
+        )
+        grab(writer, **options)
 
     grab = PillowWriter.grab_frame
     monkeypatch.setattr(PillowWriter, "grab_frame", look)
     animate(THREE, tmp_path / "run.gif", ax=ax)
-    assert frames[3] == ([0, 0], [1, 1], [pytest.approx(1)], [[1, 1]])  # (0, 2, 2) to (-1, 1, 1)
+    assert frames[3] == ([0, 0], [1, 1], [pytest.approx(45)], [[1, 1]], ["2"])  # to (-1, 1, 1)
 
 
 def test_labels_compare_hypotheses_and_stay_text():
@@ -183,3 +186,64 @@ def test_without_matplotlib(monkeypatch):
 def test_the_script_makes_every_picture_of_the_docs(tmp_path):
     runpy.run_path(ROOT / "docs/make_pictures.py")["main"](tmp_path)
     assert {p.name for p in tmp_path.iterdir()} == {p.name for p in ROOT.glob("docs/pictures/*")}
+
+
+@pytest.mark.parametrize("size", [10, 18, 24])
+def test_large_text_leaves_room_for_the_plot(size, tmp_path):
+    with pyplot.rc_context({"font.size": size}):
+        for ax in plot(AND, mistake_bound(AND)), animate(AND, tmp_path / "a.gif", max_frames=1):
+            ax.figure.canvas.draw()
+            whole, used = ax.figure.bbox, ax.get_tightbbox()
+            assert all(whole.contains(*corner) for corner in used.corners())
+            assert ax.get_window_extent().width > 3.2 * ax.figure.dpi
+
+
+@pytest.mark.parametrize("style", [{"savefig.bbox": "tight"}, {"savefig.transparent": True}])
+def test_frames_do_not_depend_on_how_pictures_are_saved(style, tmp_path):
+    animate(AND, tmp_path / "plain.gif", max_frames=2)
+    with pyplot.rc_context(style):
+        animate(AND, tmp_path / "styled.gif", max_frames=2)
+    assert (tmp_path / "plain.gif").read_bytes() == (tmp_path / "styled.gif").read_bytes()
+
+
+def test_the_boundary_shows_on_a_dark_background():
+    with pyplot.style.context("dark_background"):
+        assert drawn(plot(AND, fit(AND)), "boundary").get_color() == "white"
+
+
+def test_a_tie_is_shaded_as_it_was_learned():
+    assert shaded(plot([([0, 0], T)], fit([([0, 0], T)], ties="true")), (0.5, 0.5))
+
+
+def test_an_animation_is_the_run_by_hand(tmp_path):
+    ax = animate(
+        AND,
+        tmp_path / "a.gif",
+        at_rate(0.1),
+        passes=9,
+        ties="mistake",
+        ax=pyplot.figure(dpi=20).gca(),
+    )
+    assert ax.get_title() == "18 updates, done\nw = (-0.4, 0.3, 0.2)"
+
+
+def test_a_batch_rings_its_samples_and_a_margin_is_drawn():
+    ax = plot(AND, next(trace(AND, order="batch", ties="mistake")), margin=1)
+    assert [note for note in notes(ax) if note.isdigit()] == list("0123")
+    ax = plot(AND, Hyp([-3, 2, 2]), margin=1)
+    edges = (line.get_xydata()[0].sum() for line in ax.lines if line.get_label() == "margin")
+    assert sorted(edges) == pytest.approx([1, 2])
+
+
+def test_a_kernel_animation(tmp_path):
+    ax = animate(XOR, tmp_path / "a.gif", kernel=kernel.polynomial(2, 1), max_frames=1)
+    assert ax.get_title().endswith("sample weights (0, 1, 0, 0)")
+
+
+def test_each_class_has_its_region():
+    samples = [([2, 1], "a"), ([-1, 2], "$b"), ([0, -1], "c")]
+    h = multiclass.fit(samples)
+    ax = plot(samples, h)
+    for xs, y in samples:
+        inside = [region.get_path().contains_point(xs) for region in ax.patches]
+        assert inside == [y == name for name in h.classes]

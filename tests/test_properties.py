@@ -2,15 +2,16 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from unittest import mock
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from perceptron_fp import NotSeparable, fit, learn, pa, pa1, pa2, pla, separate, trace
+from perceptron_fp import NotSeparable, algorithm, fit, learn, pa, pa1, pa2, pla, separate, trace
 from perceptron_fp.testing import laws, strategies
 
-from .common import RULES, TIES, assert_proof, every_rule
+from .common import RULES, TIES, assert_proof, bits, every_rule
 
 numbers = st.sampled_from([int, float, Fraction, Decimal])
 cs = st.sampled_from([Fraction(1, 100), 0.1, 1, 3, Decimal("7.5")])
@@ -31,7 +32,7 @@ samples = strategies.samples(**PLANE) | strategies.samples(bias=False, **PLANE)
 # The step sizes of RULES, from the papers, by loss and squared norm.
 SIZES = {
     "perceptron": lambda loss, norm: 1,
-    "rate": lambda loss, norm: Fraction(0.1),
+    "rate": lambda loss, norm: Fraction(1, 10),
     "pa": lambda loss, norm: loss / norm,
     "pa1": lambda loss, norm: min(Fraction(1, 4), loss / norm),
     "pa2": lambda loss, norm: loss / (norm + Fraction(1, 6)),
@@ -70,6 +71,22 @@ def test_pla_agrees_with_every_sample(rule, data, number, options):
     classify = pla(pairs, rule, **options)
     assert [classify(xs) for xs, _ in pairs] == [y for _, y in pairs]
     laws.converges(pairs, rule, **options)
+
+
+@every_rule
+@given(st.data(), numbers, conventions)
+def test_the_generator_of_steps_is_go(rule, data, number, options):
+    pairs = data.draw(strategies.separable(number_type=number, bias=options["bias"], margin=1))
+    if rule in (RULES["perceptron"], RULES["rate"]):
+        options |= data.draw(st.sampled_from([{}, {"margin": 2}, {"order": "batch"}]))
+    other = fit(pairs[:1], bias=options["bias"])
+    options["start"] = data.draw(st.sampled_from([None, other]))
+    counts = [], []
+    with mock.patch.object(algorithm, "lift", lambda h: h):
+        from_go = pla(pairs, rule, progress=lambda n, _: counts[0].append(n), **options)
+    h = fit(pairs, rule, progress=lambda n, _: counts[1].append(n), **options)
+    assert (bits(from_go.ws), from_go.ties, counts[0]) == (bits(h.ws), options["ties"], counts[1])
+    assert len(list(trace(pairs, rule, **options))) == len(counts[0])
 
 
 @every_size

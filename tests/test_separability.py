@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from perceptron_fp import Hyp, NotConverged, NotSeparable, exact, fit, separate, widest
 from perceptron_fp.separability import equations, solver
+from perceptron_fp.separability.certificates import constraint, proves
 from perceptron_fp.testing import strategies
 
 from .common import AND, MIDPOINT, ROOT, VERSICOLOR, XOR, F, T, assert_proof, margins, signed
@@ -187,3 +188,15 @@ def test_without_a_bias_fit_claims_only_what_is_so(samples):
         assert any(samples[i][1] for i in error.proof)
         passable = False
     assert passable == linprog_finds_weights(samples, False, [int(y) for _, y in samples])
+
+
+def test_only_a_true_proof_is_confirmed():
+    def holds(proof, samples, ties="mistake"):
+        constraints = [constraint(enumerate(xs), y, False, ties) for xs, y in samples]
+        return proves({i: Fraction(c) for i, c in proof.items()}, constraints)
+
+    clash = [([1], T), ([2], F), ([3], T)]
+    assert holds({0: 2, 1: 1}, clash)
+    assert not holds({0: 1, 1: 1}, clash)  # they do not cancel
+    assert not holds({0: 3, 2: -1}, clash)  # a weight is negative
+    assert not holds({0: 1, 1: 1}, [([1], F), ([-1], F)], "false")  # both may score 0

@@ -6,13 +6,25 @@ from itertools import count, islice
 import pytest
 from hypothesis import given
 
-from perceptron_fp import Hyp, NotSeparable, exact, fit, kernel, learn, lift, pa, trace
+from perceptron_fp import (
+    Hyp,
+    NotSeparable,
+    at_rate,
+    exact,
+    fit,
+    kernel,
+    learn,
+    lift,
+    pa,
+    pa1,
+    trace,
+)
 from perceptron_fp.examples.learning_from_data import mean_updates
 from perceptron_fp.teaching import averaged, mistake_bound, mistakes, pocket, table
 from perceptron_fp.teaching.notation import numeral
 from perceptron_fp.testing import strategies
 
-from .common import AND, THREE, VERSICOLOR, XOR, F, T, every_rule
+from .common import AND, THREE, TIES, VERSICOLOR, XOR, F, T, every_rule
 
 
 def test_the_table_of_and():
@@ -142,7 +154,8 @@ def test_the_bound_that_it_finds_holds(samples):
 @every_rule
 @given(strategies.inseparable(number_type=float))
 def test_the_pocket_holds_the_earliest_best(rule, samples):
-    seen = [Hyp([0] * (len(samples[0][0]) + 1)), *(h for _, h in islice(trace(samples, rule), 9))]
+    run = trace(samples, rule, order="cyclic")
+    seen = [Hyp([0] * (len(samples[0][0]) + 1)), *(h for _, h in islice(run, 9))]
     errors = [sum(lift(h)(xs) != y for xs, y in samples) for h in seen]
     assert pocket(iter(samples), rule, updates=9) == seen[errors.index(min(errors))]
 
@@ -171,3 +184,43 @@ def test_bad_counts():
 def test_learning_from_data():
     assert 8 < mean_updates(10) < 12
     assert 90 < mean_updates(100) < 130
+
+
+GATES = [[(xs, (k >> i) % 2 == 1) for i, (xs, _) in enumerate(AND)] for k in (1, 7, 8, 14, 2, 11)]
+
+
+@pytest.mark.parametrize("gate", GATES)
+@pytest.mark.parametrize("ties", TIES)
+@pytest.mark.parametrize("order", ["restart", "cyclic"])
+def test_at_a_tenth_the_key_is_the_one_in_whole_numbers(gate, ties, order):
+    options = {"order": order, "ties": ties}
+    key, whole = table(gate, at_rate(0.1), **options), list(trace(gate, **options))
+    assert [row[1] for row in key.rows] == [str(update.index) for update in whole]
+    assert key.rows[-1][-1] == f"({', '.join(f'{w / 10:g}' for w in whole[-1].hyp.ws)})"
+    in_floats = [update.index for update in trace(gate, at_rate(0.1), **options)]
+    assert ("rounding decides" in key.footer) == (in_floats != [update.index for update in whole])
+    assert mistakes(gate, at_rate(0.1), passes=9, **options) == mistakes(gate, passes=9, **options)
+
+
+def test_a_float_parameter_beside_exact_samples_is_read_as_it_prints():
+    tenth = Fraction(1, 10)
+    assert table(exact(AND, decimal=True), at_rate(0.1)).rows[0][5] == "+1/10"
+    assert learn(exact([([0], T)]), pa1(0.1)).ws == (tenth, 0)
+    assert fit(exact([([0], T)]), at_rate(0.1), margin=0.3, ties="true").ws == (3 * tenth, 0)
+
+
+@pytest.mark.parametrize("gate", GATES)
+def test_the_ties_of_pa_are_exact_in_a_count_of_mistakes(gate):
+    assert mistakes(gate, pa, passes=6, ties="mistake") == mistakes(
+        exact(gate), pa, passes=6, ties="mistake"
+    )
+
+
+def test_the_table_names_the_bias():
+    assert table(AND).header[-1] == "new weights (bias first)"
+
+
+def test_the_pocket_goes_on_past_a_clash():
+    samples = [([0], T), ([0], F), *(([x], x > 0) for n in range(1, 11) for x in (n, -n))]
+    h = pocket(samples, updates=5000)
+    assert sum(lift(h)(xs) != y for xs, y in samples) == 1

@@ -55,10 +55,17 @@ def other_width(given: int, expected: int) -> ValueError:
 def written(value: object) -> str:
     """`repr` of numbers and tuples of them, without Python's limit on an int's digits."""
     if type(value) is tuple:
-        return f"({', '.join(map(written, value))}{',' * (len(value) == 1)})"
+        items = ", ".join(map(written, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if type(value) is Fraction:
         return f"Fraction({written(value.numerator)}, {written(value.denominator)})"
     return str(Decimal(value)) if type(value) is int else repr(value)
+
+
+def counted(count: int, noun: str) -> str:
+    if count == 1:
+        return f"1 {noun}"
+    return f"{count:,} {noun}es" if noun.endswith("s") else f"{count:,} {noun}s"
 
 
 def with_digits(digits: int) -> Context:
@@ -93,13 +100,11 @@ def too_long_for_float(x: object) -> bool:
 
 
 def in_type_of(like: Num, c: Num) -> Any:
-    """A parameter in the type of the data, so that it never changes that type."""
-    if type(like) is Decimal and type(c) is Fraction:
-        return Decimal(c.numerator) / c.denominator
-    if type(like) is Decimal and type(c) is float:
-        return Decimal.from_float(c)  # which a context that traps FloatOperation allows
+    """A parameter in the type of the data. Beside exact data, a float is read as it prints."""
     kind: type = type(like)
-    return kind(c)
+    if kind is Decimal and type(c) is Fraction:
+        return Decimal(c.numerator) / c.denominator
+    return kind(repr(c) if type(c) is float and kind in (Fraction, Decimal) else c)
 
 
 def for_scoring(ws: Vector, xs: Vector) -> tuple[Vector, Vector]:

@@ -14,3 +14,8 @@ def check_ties(ties: str) -> str:
 def agrees(score: Num, y: bool, ties: str) -> bool:
     """Whether a score agrees with a label. A classifier answers True if it agrees with True."""
     return (score > 0 if score else TIES[ties]) == y
+
+
+def shown_ties(ties: str) -> str:
+    """The end of a hypothesis's repr, which has its tie rule if that changes an answer."""
+    return f", ties={ties!r}" if TIES[ties] else ""

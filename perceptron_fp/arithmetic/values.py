@@ -98,6 +98,8 @@ def row(values: object) -> Vector:
         return tuple(values)
     if (dimensions := getattr(values, "ndim", 1)) != 1:
         raise TypeError(f"a row must be a flat sequence of numbers, not {dimensions}-dimensional")
+    if getattr(values, "_fields", ())[:1] == ("Index",):
+        raise TypeError("this row starts with its frame's index; pass itertuples(index=False)")
     values = plain(values)
     if isinstance(values, str | bytes | bytearray):
         raise TypeError(f"a row must be a sequence of numbers, not the text {brief(values)}")

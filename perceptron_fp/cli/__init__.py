@@ -31,6 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         for stream in sys.stdout, sys.stderr:  # or Python's last flush complains again
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         return 141  # as if by SIGPIPE
+    except MemoryError:
+        print("perceptron-fp: this needs more memory than there is", file=sys.stderr)
+        return BAD_INPUT
     except (ValueError, OSError, ModuleNotFoundError) as error:
         print(f"perceptron-fp: {error}", file=sys.stderr)
         return BAD_INPUT

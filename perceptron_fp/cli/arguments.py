@@ -1,18 +1,23 @@
 """The options of every subcommand."""
 
 import re
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace, RawDescriptionHelpFormatter
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    BooleanOptionalAction,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
 from collections.abc import Sequence
 from typing import Any
 
 from .. import __version__
 from ..arithmetic import Num
 from ..arithmetic.ties import TIES
-from ..budget import MAX_UPDATES
 from ..hypotheses import Hyp, adjust
 from ..passive_aggressive import pa, pa1, pa2
 from ..rules import Rule, at_rate
-from ..runs.method import Method
+from ..runs.method import MAX_UPDATES, Method, number_of_passes
 from ..runs.orders import ORDERS
 from .reading import to_number
 
@@ -21,6 +26,8 @@ FIT_EXAMPLES = """examples:
   perceptron-fp fit iris.csv --label species --positive setosa
   perceptron-fp fit data.csv --rule pa1 -C 0.5 --online --exact
   perceptron-fp fit data.csv --rate 0.1 --passes 10 --ties mistake
+  perceptron-fp fit train.csv --test test.csv --passes 10 --returns averaged
+  perceptron-fp fit wine.data --label 1 --multiclass --passes 100 --returns pocket
   perceptron-fp separate sonar.csv --positive M --widest
 """
 CHECK_EXAMPLES = """  perceptron-fp audit -- ./my-perceptron
@@ -45,8 +52,13 @@ def add_shared(command: ArgumentParser) -> None:
     add("--rate", metavar="NUMBER", help="the perceptron's learning rate (default: 1)")
     add("--passes", type=int, metavar="N", help="make N passes instead of running to a fit")
     add("--online", action="store_true", help="the same as --passes 1")
-    add("--order", choices=ORDERS, default="restart", help="after an update (default: restart)")
-    add("--ties", choices=TIES, default="false", help="what a score of 0 is (default: false)")
+    add("--order", choices=ORDERS, help="after an update (default: restart; for a pocket, cyclic)")
+    add("--ties", choices=[*TIES, "first"], help="what a score of 0 is (default: false, or first)")
+    add("--margin", default="0", metavar="NUMBER", help="update until y·score is past this")
+    results = "last", "averaged", "pocket"
+    add("--returns", choices=results, default="last", help="which weights (default: last)")
+    add("--multiclass", action="store_true", help="weights for each of several classes")
+    add("--start", metavar="WEIGHTS", help="the first weights, bias first, as in -1,0,0.5")
     add("--no-bias", dest="bias", action="store_false", help="keep the bias at 0")
     add("--seed", type=int, metavar="N", help="for --order random")
 
@@ -68,13 +80,13 @@ def add_fit(command: ArgumentParser) -> None:
     add = command.add_argument
     add_file(command)
     add_shared(command)
-    add("--start", metavar="WEIGHTS", help="the first weights, bias first, as in -1,0,0.5")
+    add("--test", metavar="FILE", help="also count the errors on this file")
     add("--exact", action="store_true", help="compute in fractions, reading 0.1 as 1/10")
     add("--trace", action="store_true", help="show the updates on standard error")
     add("--trace-rows", type=int, default=1000, metavar="N", help="at most N (default: 1000)")
     add("--plot", metavar="FILE", help="draw two features: .png, .svg, .pdf, or .gif for the run")
     cap = f"give up after N, or none (default: {MAX_UPDATES})"
-    add("--max-updates", type=updates_or_none, default=MAX_UPDATES, metavar="N", help=cap)
+    add("--max-updates", type=updates_or_none, default=SUPPRESS, metavar="N", help=cap)
 
 
 def add_separate(command: ArgumentParser) -> None:
@@ -162,7 +174,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     try:
         options.method = method_of(options)
     except ValueError as error:
-        fail(str(error).replace("bias=False", "--no-bias"))
+        fail(str(error).replace("order='batch'", "--order batch"))
     return options
 
 
@@ -192,8 +204,29 @@ def rule_of(options: Namespace) -> Rule:
 
 
 def method_of(options: Namespace) -> Method:
-    conventions = {name: getattr(options, name) for name in ("order", "ties", "bias", "seed")}
-    if (start := getattr(options, "start", None)) is not None:
-        cells = re.split(r"\s*,\s*|\s+", start.strip(" ()[]"))
-        conventions["start"] = Hyp([number_of(options, "--start", cell) for cell in cells])
-    return Method.of("fit", rule_of(options), conventions, options.online, options.passes)
+    ties, returns, start = options.ties or "false", options.returns, None
+    if options.ties == ("true" if options.multiclass else "first"):
+        raise ValueError("--ties is first or mistake with --multiclass, and never first without it")
+    if options.multiclass and (options.start or getattr(options, "positive", None)):
+        raise ValueError("--multiclass takes neither --start nor --positive")
+    if options.start is not None:
+        cells = re.split(r"\s*,\s*|\s+", options.start.strip(" ()[]"))
+        start = Hyp([number_of(options, "--start", cell) for cell in cells])
+        if start.ws[0] and not options.bias:
+            raise ValueError("under --no-bias, the first weight of --start must be 0")
+    passes = number_of_passes(options.passes, options.online or returns == "averaged")
+    if returns == "pocket" and not passes and getattr(options, "max_updates", None) is None:
+        raise ValueError("--returns pocket needs --passes (or --max-updates), to know when to stop")
+    if returns != "last" and str(getattr(options, "plot", "")).lower().endswith(".gif"):
+        raise ValueError("a .gif shows the running weights; to draw what --returns gives, use .png")
+    return Method(
+        rule_of(options),
+        order=options.order or ("cyclic" if returns == "pocket" else "restart"),
+        ties="false" if ties == "first" else ties,
+        bias=options.bias,
+        margin=number_of(options, "--margin", options.margin),
+        seed=options.seed,
+        start=start,
+        passes=passes,
+        max_updates=getattr(options, "max_updates", MAX_UPDATES),
+    )

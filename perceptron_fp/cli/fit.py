@@ -1,17 +1,19 @@
 """perceptron-fp fit"""
 
 import json
+import shlex
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..arithmetic.number_types import counted
 from ..budget import NotConverged
 from ..extras import needs_extra
-from ..hypotheses import Hyp
 from ..separability import NotSeparable
 from .progress import progress, say
 from .reading import Dataset
-from .training import Training
+from .training import Training, errors
 from .verdicts import proof_report, read
 
 PICTURES = ".png", ".svg", ".pdf", ".gif"
@@ -20,57 +22,87 @@ PICTURES = ".png", ".svg", ".pdf", ".gif"
 def run(options: Namespace) -> bool:
     """Whether there are weights to show for it."""
     table = read(options)
+    tests = read(options, table) if options.test else None
+    classes = tuple(table.classes.meanings.values()) if options.multiclass else None
     if options.plot:
-        check_plot(table, Path(options.plot))
-    result: Hyp | NotSeparable
+        check_plot(table, Path(options.plot), classes)
+    result: Any
     try:
         if options.trace:
-            show_trace(table, options)
+            show_trace(table, options, classes)
         with progress() as show:
-            training = Training(table, options.method, options.max_updates, show)
-            result = training.weights()
-        report: dict[str, Any] = {"weights": result.ws, "updates": training.updates}
+            training = Training(table, options.method, show)
+            if classes or options.returns != "last":
+                result = training.relative(classes, options.returns)
+            else:
+                result = training.weights()
+        report = {"weights": weights_of(result), "updates": training.updates}
     except NotSeparable as error:
         result, report = error, proof_report(table, error, options.bias)
+        say("To get weights all the same, pass --passes N, perhaps with --returns pocket.")
     except NotConverged as error:
         result = error.hyp
-        report = {"error": "not converged", "separable": error.separable, "last": error.hyp.ws}
+        report = {
+            "error": "not converged",
+            "separable": error.separable,
+            "last": weights_of(result),
+        }
         known = "is separable" if error.separable else "may or may not be separable"
         say(
-            f"no fit after {options.max_updates:,} updates. The data {known}. Rescale the "
+            f"no fit after {options.method.max_updates:,} updates. The data {known}. Rescale the "
             "features, use perceptron-fp separate, or pass --max-updates none to go on as the "
             "original does."
         )
     except OverflowError as error:
         raise ValueError(str(error).replace("exact(samples)", "--exact")) from None
+    if classes:
+        report["classes"] = classes
+    if not isinstance(result, NotSeparable):
+        report["errors"] = count_errors(result, table, "row")
+        if tests:
+            report["test_errors"] = count_errors(result, tests, "test row")
     if options.json:
         print(json.dumps(report, default=str))
+    elif "weights" in report and classes:
+        for name, h in zip(classes, result.hyps):
+            print(shlex.quote(name), *h.ws)
     elif "weights" in report:
-        print(*report["weights"])
+        print(*result.ws)
     if options.plot:
-        draw(table, result, options)
+        draw(table, result, options, classes)
     return "weights" in report
 
 
-def show_trace(table: Dataset, options: Namespace) -> None:
-    from ..teaching.tables import Linear, tabulate
+def weights_of(h: Any) -> Any:
+    return [each.ws for each in h.hyps] if hasattr(h, "hyps") else h.ws
 
-    shown, limit = options.trace_rows, "--trace-rows"
-    if not options.method.passes and options.max_updates in range(shown):
-        shown, limit = options.max_updates, "--max-updates"
-    say(
-        tabulate(
-            Linear(table.samples, options.method),
-            shown,
-            False,
-            "line",
-            table.lines.__getitem__,
-            limit,
-        )
+
+def count_errors(h: Any, table: Dataset, noun: str) -> int:
+    wrong, rows = errors(h, table), len(table.labels)
+    if wrong or noun != "row":
+        say(f"wrong on {wrong:,} of {counted(rows, noun)} ({wrong / rows:.1%})")
+    return wrong
+
+
+def show_trace(table: Dataset, options: Namespace, classes: Any) -> None:
+    """The run that gives the printed weights, which for decimals is in floats."""
+    from ..teaching.runs import Learner, wide_decimals
+    from ..teaching.tables import Layout, tabulate
+
+    method, learner = options.method, Learner(options.method, None, classes)
+    layout = Layout(
+        options.trace_rows, False, options.returns, "line", table.lines.__getitem__, "--trace-rows"
     )
+    if not method.passes and method.max_updates in range(layout.max_rows):
+        layout = replace(layout, max_rows=method.max_updates, option="--max-updates")
+    by_hand = Learner(method, None, classes).at_length
+    note = "Rounding decided a step after {updates}. By hand, or with --exact, the run differs."
+    with wide_decimals():
+        shown = learner.begin(table.samples)
+        say(tabulate(learner, shown, lambda: by_hand(table.samples), layout, note))
 
 
-def check_plot(table: Dataset, path: Path) -> None:
+def check_plot(table: Dataset, path: Path, classes: Any) -> None:
     """Before the run, so that a long one is not lost."""
     from ..teaching.pictures import in_the_plane
 
@@ -78,25 +110,31 @@ def check_plot(table: Dataset, path: Path) -> None:
         raise ValueError(f"--plot needs a file that ends in one of {', '.join(PICTURES)}")
     if not path.parent.is_dir():
         raise ValueError(f"--plot: there is no folder {path.parent}")
-    in_the_plane(table.samples)
+    in_the_plane(table.samples, classes)
     with needs_extra("plot"):
         import matplotlib
     matplotlib.use("Agg")
 
 
-def draw(table: Dataset, result: Hyp | NotSeparable, options: Namespace) -> None:
-    from ..teaching.animation import animate
-    from ..teaching.pictures import new_axes, plot
+def draw(table: Dataset, result: Any, options: Namespace, classes: Any) -> None:
+    from ..teaching import animate, plot
+    from ..teaching.styles import new_axes
 
-    ax = new_axes()
+    ax, method = new_axes(), options.method
     for name, axis in zip(table.names, (ax.xaxis, ax.yaxis)):
         axis.set_label_text(name, parse_math=False)
+    samples: Any = table.samples
+    margin = 0 if classes else method.margin
     if Path(options.plot).suffix.lower() == ".gif":
-        animate(table.samples, options.plot, options.method.rule, ax=ax, **options.method.options)
-    else:
-        samples: Any = table.samples
-        if isinstance(result, NotSeparable):  # the proof is about the numbers as written
-            written = (dict(table.as_written(i)) for i in range(len(samples)))
-            samples = [([xs.get(j, 0) for j in (0, 1)], y) for xs, y in zip(written, table.labels)]
-        figure: Any = plot(samples, result, ax=ax).figure
-        figure.savefig(options.plot)
+        given = {name: value for name, value in method.options.items() if name != "max_updates"}
+        animate(samples, options.plot, method.rule, classes=classes, ax=ax, **given)
+        return
+    if isinstance(result, NotSeparable) and classes:
+        say("--plot: there is no picture of a proof for many classes; pass --passes for weights")
+        return
+    if isinstance(result, NotSeparable):  # the proof is about the numbers as written
+        written = (dict(table.as_written(i)) for i in range(len(samples)))
+        samples = [([xs.get(j, 0) for j in (0, 1)], y) for xs, y in zip(written, table.labels)]
+        margin = 0
+    figure: Any = plot(samples, result, margin=margin, ax=ax).figure
+    figure.savefig(options.plot)

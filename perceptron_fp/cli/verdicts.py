@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from itertools import chain
 from math import log10
+from typing import Any
 
 from ..hypotheses import Hyp
 from ..runs.steps import finish
@@ -18,12 +19,16 @@ from .reading import Choices, Dataset, read_dataset, read_text
 MOST_DIGITS, MOST_LINES = 1000, 12  # of an answer that is shown in full, and of its summary
 
 
-def read(options: Namespace) -> Dataset:
+def read(options: Namespace, training: Dataset | None = None) -> Dataset:
+    """The command's file or, beside its `training` file, the one to test on."""
     given = {name: value for name, value in vars(options).items() if name in Choices._fields}
-    text = read_text(options.file)
-    with progress() as show:
-        table = read_dataset(text, Choices(**given), show)
-    say(f"perceptron-fp: {table.summary}")
+    path, prefix = (options.test, "--test: ") if training else (options.file, "")
+    try:
+        with progress() as show:
+            table = read_dataset(read_text(path), Choices(**given), show, training)
+    except ValueError as error:
+        raise ValueError(f"{prefix}{error}") from None
+    say(f"perceptron-fp: {prefix}{table.summary}")
     return table
 
 
@@ -52,13 +57,25 @@ def proof_report(table: Dataset, error: NotSeparable, bias: bool) -> dict[str, o
     def lines(y: bool) -> list[int]:
         return [table.lines[i] for i in error.proof if table.labels[i] == y]
 
-    say(f"{in_words(lines(True), lines(False), bias, 'line')}, with these weights:")
+    proof: dict[int, Any] = {}
+    if isinstance(table.labels[0], bool):
+        proof = {table.lines[i]: c for i, c in error.proof.items()}
+        names = [f"line {table.lines[i]} ({table.labels[i]})" for i in error.proof]
+        reason = in_words(lines(True), lines(False), bias, "line")
+    else:
+        from ..multiclass import separability
+
+        for (i, other), c in error.proof.items():
+            proof.setdefault(table.lines[i], {})[other] = c
+        names = [f"line {table.lines[i]} against {other!r}" for i, other in error.proof]
+        reason = separability.in_words(list(proof), "line")
+    say(f"{reason}, with these weights:")
     shortened = is_long(error.proof.values())
-    for i, c in list(error.proof.items())[: MOST_LINES if shortened else None]:
-        say(f"  line {table.lines[i]} ({table.labels[i]}): {in_short(c) if shortened else c}")
+    for name, c in zip(names[: MOST_LINES if shortened else None], error.proof.values()):
+        say(f"  {name}: {in_short(c) if shortened else c}")
     if shortened:
         say(f"That is a summary. --json gives all {len(error.proof):,} weights exactly.")
-    return {"error": "not separable", "proof": {table.lines[i]: c for i, c in error.proof.items()}}
+    return {"error": "not separable", "proof": proof}
 
 
 def run(options: Namespace) -> bool:

@@ -102,7 +102,10 @@ def is_frame(X: object) -> bool:
     """narwhals wraps the frames of pandas, polars and Arrow, and hands anything else back."""
     if isinstance(X, np.ndarray | list):  # asking takes a tenth of a quick pass
         return False
-    return isinstance(narwhals.from_native(X, pass_through=True), narwhals.DataFrame)
+    frame = narwhals.from_native(X, pass_through=True)
+    if isinstance(frame, narwhals.LazyFrame):
+        raise TypeError("X is a lazy frame, which holds no rows yet; pass X.collect()")
+    return isinstance(frame, narwhals.DataFrame)
 
 
 def frame_array(frame: "narwhals.DataFrame[Any]") -> Array:

@@ -35,9 +35,10 @@ class Setup(NamedTuple):
     on_loss: bool  # a PA rule, whose step is min(size, loss/(norm + damping))
     size: float  # otherwise, the step itself
     damping: float
+    margin: float
     one: float  # aug's constant
-    true_passes_at_zero: bool
-    false_passes_at_zero: bool
+    true_passes_a_tie: bool
+    false_passes_a_tie: bool
 
 
 # numba's cache watches only this file, so the files that it inlines go into the cache's name.
@@ -70,9 +71,10 @@ def score_and_norm(rows: Rows, i: int, w: Array, one: float) -> tuple[float, flo
 
 @inlined
 def fails(score: float, y: bool, setup: Setup) -> bool:
-    if score == 0:
-        return not (setup.true_passes_at_zero if y else setup.false_passes_at_zero)
-    return (score > 0) != y
+    lead = score if y else -score
+    if lead == setup.margin:
+        return not (setup.true_passes_a_tie if y else setup.false_passes_a_tie)
+    return lead < setup.margin
 
 
 @inlined
@@ -116,7 +118,7 @@ def learn_slice(
     rng: Generator | None,
 ) -> tuple[int, int]:
     """Visit the rows from k to stop, or those cards of the deck. Returns the status and updates."""
-    least, made = 1.0 if setup.on_loss else 0.0, 0
+    least, made = 1.0 if setup.on_loss else setup.margin, 0
     while k < stop:
         if rng is not None:
             i, scored, score, norm = deal(deck, k, rng), False, 0.0, 0.0
@@ -133,7 +135,8 @@ def learn_slice(
             status = update(rows, i, y, w, score, norm, setup)
             if status != GO_ON:
                 return status, made
-            made += norm != 0 or not setup.on_loss  # PA leaves a zero vector alone
+            if norm != 0 or not setup.on_loss:  # PA leaves a zero vector alone
+                made += 1
         k += 1
     return DONE, made
 
@@ -144,7 +147,7 @@ Found = tuple[int, float, float]  # a row that fails (-1 if there is none), its 
 @inlined
 def first_failure(rows: Rows, ys: Array, i: int, stop: int, w: Array, setup: Setup) -> Found:
     while True:
-        i = scan_blocks(rows, ys, i, stop, w, setup.one, 0.0)[0]  # few rows here need a norm
+        i = scan_blocks(rows, ys, i, stop, w, setup.one, setup.margin)[0]  # few rows need a norm
         if i == stop:
             return -1, 0.0, 0.0
         score, norm = score_and_norm(rows, i, w, setup.one)

@@ -1,20 +1,22 @@
 """`fit`, `learn` and `predict`: the reference's options and errors around the compiled loops."""
 
 from collections.abc import Callable
+from math import inf
 from random import Random
 from sys import maxsize
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
 from .. import costs
 from ..arithmetic.number_types import overflow, underflow
 from ..arithmetic.ties import agrees, check_ties
-from ..budget import MAX_UPDATES, SHARE, Budget, Progress, Searches, linear_advice
+from ..budget import SHARE, Budget, Searches, linear_advice
 from ..hypotheses import Hyp, adjust
-from ..online import check_passes
-from ..rules import Rule
-from ..runs.method import Method
+from ..passive_aggressive import PA, PA1, PA2
+from ..rules import AtRate, Rule, UnitStep, checked_hyp
+from ..runs.linear import start_of
+from ..runs.method import FitOptions, LearnOptions, Method
 from . import compiled
 from .arrays import Matrix, read_labels, read_matrix, read_only, read_weights
 from .lanes import CACHE_LINE, LANES
@@ -26,29 +28,36 @@ HEAD_ENTRIES = 60_000  # 480 kB, about what a core's own cache holds
 HEAD_SHARE = 8  # at most one row in this many is copied
 MOST_AT_THE_CAP = 10 * costs.SECOND  # of search
 
+# All that is compiled. Anything else, a subclass of these rules too, is refused.
+SIZE_AND_DAMPING: dict[type, Callable[[Any], tuple[float, float]]] = {
+    UnitStep: lambda rule: (1.0, 0.0),
+    AtRate: lambda rule: (float(rule.fixed_step), 0.0),
+    PA: lambda rule: (inf, 0.0),
+    PA1: lambda rule: (float(rule.c), 0.0),
+    PA2: lambda rule: (inf, 1 / (2 * float(rule.c))),
+}
+ORDERS = "restart", "cyclic", "random"
+OPTIONS = "ties", "bias", "margin", "seed", "start", "passes", "max_updates", "progress"
+BOTH = True, False
+USE_REFERENCE = "use the reference, perceptron_fp.fit or learn"
+
 
 def setup_for(method: Method) -> compiled.Setup:
-    if not (rule := method.traits).has_step:
+    if type(rule := method.traits) not in SIZE_AND_DAMPING:
+        name = getattr(method.rule, "__name__", type(method.rule).__name__)
         raise TypeError(
             "fast compiles only adjust, at_rate(rate), pa, pa1(c) and pa2(c); for your own rule "
-            "use the reference, perceptron_fp.fit or learn"
+            f"({name}) {USE_REFERENCE}"
         )
-    size = rule.limit if rule.fixed_step is None else float(rule.fixed_step)
-    at_zero = (agrees(0, y, method.ties) for y in (True, False))
-    return compiled.Setup(rule.due_on_loss, size, rule.damping, float(method.bias), *at_zero)
+    for name, value in method.options.items():
+        if name not in OPTIONS and not (name == "order" and value in ORDERS):
+            raise ValueError(f"fast does not compile {name}={value!r}; {USE_REFERENCE}")
+    sizes = *SIZE_AND_DAMPING[type(rule)](rule), float(method.margin), float(method.bias)
+    return compiled.Setup(rule.due_on_loss, *sizes, *(agrees(0, y, method.ties) for y in BOTH))
 
 
-def first_weights(method: Method, matrix: Matrix) -> Array:
-    if matrix.height:
-        method.check_width(matrix.width)
-    return read_weights(method.start or Hyp(()), matrix)
-
-
-def as_hyp(w: Array) -> Hyp:
-    """They are finite floats already. Checking each again would add a tenth to a sparse pass."""
-    h = object.__new__(Hyp)
-    object.__setattr__(h, "ws", tuple(w.tolist()))
-    return h
+def as_hyp(w: Array, method: Method) -> Hyp:
+    return checked_hyp(tuple(w.tolist()), method.ties)
 
 
 def raise_faults(status: int, matrix: Matrix, w: Array) -> None:
@@ -63,20 +72,9 @@ def raise_faults(status: int, matrix: Matrix, w: Array) -> None:
     raise overflow("the score" if status == compiled.BAD_SCORE else "the squared norm")
 
 
-def learn(
-    X: Any,
-    y: Any,
-    adjust: Rule = adjust,
-    *,
-    passes: int = 1,
-    start: Hyp | None = None,
-    order: str = "cyclic",
-    ties: str = "false",
-    bias: bool = True,
-    seed: int | None = None,
-) -> Hyp:
+def learn(X: Any, y: Any, adjust: Rule = adjust, **options: Unpack[LearnOptions[Hyp]]) -> Hyp:
     """`perceptron_fp.learn(zip(X, y), ...)` on the data as float64, bit for bit."""
-    method = Method(adjust, order, ties, bias, seed, start, check_passes(passes))
+    method = Method.in_passes("learn", adjust, options)
     matrix = read_matrix(X)
     return in_passes(matrix, read_labels(y, matrix.height), method)
 
@@ -85,9 +83,10 @@ def in_passes(
     matrix: Matrix, ys: Array, method: Method, count: Callable[[int], object] = id
 ) -> Hyp:
     """`count` is told the updates so far."""
-    setup, w, updates = setup_for(method), first_weights(method, matrix), 0
+    setup, updates = setup_for(method), 0
     if not matrix.height:
-        return method.start or Hyp(())
+        return start_of(method, None)
+    w = read_weights(start_of(method, matrix.width), matrix)
     deck, rng = shuffling(method, matrix)
     for _ in range(method.passes or 0):
         before = updates
@@ -98,7 +97,7 @@ def in_passes(
             count(updates := updates + made)
         if updates == before:
             break
-    return as_hyp(w)
+    return as_hyp(w, method)
 
 
 def slices(matrix: Matrix) -> list[tuple[int, int]]:
@@ -106,10 +105,11 @@ def slices(matrix: Matrix) -> list[tuple[int, int]]:
     return [(first, min(first + size, matrix.height)) for first in range(0, matrix.height, size)]
 
 
-def predict(h: Hyp, X: Any, *, ties: str = "false") -> Array:
+def predict(h: Hyp, X: Any, *, ties: str | None = None) -> Array:
     """`lift(h, ties=ties)` on every row, as an array of bools."""
-    true_at_zero, matrix = agrees(0, True, check_ties(ties)), read_matrix(X)
+    matrix = read_matrix(X)
     w, scores = read_weights(h, matrix), np.empty(matrix.height)
+    true_at_zero = agrees(0, True, h.ties if ties is None else check_ties(ties))
     for first, stop in slices(matrix):
         compiled.scores(matrix.rows, first, w, scores[first:stop])
     if not np.isfinite(scores).all():
@@ -149,28 +149,15 @@ def aligned_columns(rows: Array) -> Array:
     return copy
 
 
-def fit(
-    X: Any,
-    y: Any,
-    adjust: Rule = adjust,
-    *,
-    order: str = "restart",
-    ties: str = "false",
-    bias: bool = True,
-    seed: int | None = None,
-    start: Hyp | None = None,
-    max_updates: int | None = MAX_UPDATES,
-    progress: Progress | None = None,
-) -> Hyp:
+def fit(X: Any, y: Any, adjust: Rule = adjust, **options: Unpack[FitOptions[Hyp]]) -> Hyp:
     """`perceptron_fp.fit(zip(X, y), ...)` on the data as float64, bit for bit."""
-    method, matrix = Method(adjust, order, ties, bias, seed, start), read_matrix(X)
+    method, matrix = Method.of("fit", adjust, options, FitOptions), read_matrix(X)
     matrix.check_finite()
     ys = read_labels(y, matrix.height)
-    question = matrix, ys, method.bias, method.ties
-    searches = Searches(search(*question), exact_search(*question, printed=True))
-    pass_cost = work(matrix, matrix.height)
-    budget = Budget(searches, pass_cost, linear_advice(method), max_updates, progress)
-    return within_budget(matrix, ys, method, budget)
+    question = matrix, ys, method.bias, method.ties_in_a_proof
+    printed = exact_search(*question, printed=True)
+    searches = Searches(search(*question), printed, linear_advice(method))
+    return within_budget(matrix, ys, method, Budget(method, searches, work(matrix, matrix.height)))
 
 
 def work(matrix: Matrix, tests: int) -> int:
@@ -178,9 +165,10 @@ def work(matrix: Matrix, tests: int) -> int:
 
 
 def within_budget(matrix: Matrix, ys: Array, method: Method, budget: Budget) -> Hyp:
-    setup, w = setup_for(method), first_weights(method, matrix)
+    setup = setup_for(method)
     if not matrix.height:
-        return method.start or Hyp(())
+        return start_of(method, None)
+    w = read_weights(start_of(method, matrix.width), matrix)
     order = head_of(method, matrix), *shuffling(method, matrix)
     cap = maxsize if budget.max_updates is None else min(budget.max_updates, maxsize)
     tests, last, total = max(1, SLICE // matrix.row_cost), -1, 0
@@ -191,7 +179,7 @@ def within_budget(matrix: Matrix, ys: Array, method: Method, budget: Budget) -> 
         raise_faults(status, matrix, w)
         budget.count(made)
         if status == compiled.DONE:
-            return as_hyp(w)
+            return as_hyp(w, method)
         tested += costs.TESTS_IN_AN_UPDATE * made
         total += tested
         budget.spend(work(matrix, tested))
@@ -199,4 +187,4 @@ def within_budget(matrix: Matrix, ys: Array, method: Method, budget: Budget) -> 
             # The reference's slower loop would have given the search far more time by now.
             theirs = total * costs.scoring((0.0,) * len(w)) // SHARE
             budget.search_until(min(theirs, MOST_AT_THE_CAP))
-            raise budget.exhausted(as_hyp(w))
+            raise budget.exhausted(as_hyp(w, method))

@@ -176,7 +176,8 @@ def confirmed_separator(ws: Array, signed: Any, strict: Array) -> Hyp | None:
         margin = sum((exact[j] * Fraction(z) for j, z in row), Fraction(0))
         if margin < 0 or (margin == 0 and strict[i]):
             return None
-        margins += [margin] * (margin > 0)
+        if margin > 0:
+            margins.append(margin)
     least = min(margins, default=Fraction(1))
     scale = Fraction(2) ** (least.denominator.bit_length() - least.numerator.bit_length() + 1)
     return Hyp([w * scale for w in exact])

@@ -1,11 +1,11 @@
-"""The kernel form's `test` and `adjust`, for the linear form's `go` and its online passes."""
+"""The kernel form's hypothesis, samples and `adjust` during a run."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..arithmetic.number_types import Num, Vector, next_weight_type
-from ..arithmetic.ties import agrees
 from ..arithmetic.vectors import finite
+from ..rules import Traits
 from ..runs.method import Method
 from ..runs.reading import blame
 from .hypotheses import KernelHyp, combine
@@ -44,42 +44,31 @@ class KernelSample(dict[Held, Num]):
             raise blame(self.position, error) from None
         return self[other]
 
-    def score(self, h: Dual) -> Num:
-        return combine(h.ws, tuple(map(self.__getitem__, h.support)))
+
+def dual_score(h: Dual, s: KernelSample) -> Num:
+    return combine(h.ws, tuple(map(s.__getitem__, h.support)))
 
 
-class DualForm:
-    """A kernel with a method and a start, all checked."""
+def dual_adjust(rule: Traits, h: Dual, s: KernelSample) -> Dual:
+    if not (step := rule.step(dual_score(h, s), s.norm, s.y)):
+        return h
+    weights = dict(zip(same_type(h, s).support, h.ws))
+    weights[s.input] = finite([weights.get(s.input, 0) + step], "a weight")[0]
+    return Dual(tuple(weights), tuple(weights.values()))
 
-    def __init__(self, kernel: Kernel, method: Method, start: KernelHyp | None) -> None:
-        self.kernel, self.method, self.rule = kernel, method, method.traits
-        if not self.rule.has_step:
-            raise TypeError(
-                "this adjust has no kernel form; use adjust, at_rate(rate), pa, pa1(c) or pa2(c)"
-            )
-        h = KernelHyp(kernel, (), method.bias) if start is None else start
-        if not isinstance(h, KernelHyp):
-            raise TypeError(f"start must be a KernelHyp, not a {type(h).__name__}")
-        if (h.kernel, h.bias) != (kernel, method.bias):
-            raise ValueError(f"start was learned with kernel={h.kernel!r} and bias={h.bias}")
-        self.start = Dual(tuple(Held(x) for x, _ in h.support), tuple(w for _, w in h.support))
 
-    def sample(self, position: int, pair: tuple[object, bool]) -> KernelSample:
-        return KernelSample(self.kernel, self.method.bias, position, *pair)
+def first_dual(kernel: Kernel, method: Method) -> Dual:
+    h = KernelHyp(kernel, (), method.bias) if method.start is None else method.start
+    if not isinstance(h, KernelHyp):
+        raise TypeError(f"start must be a KernelHyp, not a {type(h).__name__}")
+    if (h.kernel, h.bias) != (kernel, method.bias):
+        raise ValueError(f"start was learned with kernel={h.kernel!r} and bias={h.bias}")
+    return Dual(tuple(Held(x) for x, _ in h.support), tuple(w for _, w in h.support))
 
-    def test(self, h: Dual, s: KernelSample) -> bool:
-        return agrees(s.score(h), s.y, self.method.ties)
 
-    def adjust(self, h: Dual, s: KernelSample) -> Dual:
-        if not (step := self.rule.step(s.score(h), s.norm, s.y)):
-            return h
-        weights = dict(zip(same_type(h, s).support, h.ws))
-        weights[s.input] = finite([weights.get(s.input, 0) + step], "a weight")[0]
-        return Dual(tuple(weights), tuple(weights.values()))
-
-    def finished(self, h: Dual) -> KernelHyp:
-        support = tuple((held.x, w) for held, w in zip(h.support, h.ws))
-        return KernelHyp(self.kernel, support, self.method.bias)
+def finished(h: Dual, kernel: Kernel, method: Method) -> KernelHyp:
+    support = tuple((held.x, w) for held, w in zip(h.support, h.ws))
+    return KernelHyp(kernel, support, method.bias, method.ties)
 
 
 def same_type(h: Dual, s: KernelSample) -> Dual:

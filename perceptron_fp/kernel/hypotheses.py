@@ -1,11 +1,11 @@
 """The kernel form's hypothesis: a weighted sum of kernel values."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..arithmetic.number_types import Num, Vector, written
-from ..arithmetic.ties import agrees, check_ties
+from ..arithmetic.ties import agrees, check_ties, shown_ties
 from ..arithmetic.values import check_type
 from ..arithmetic.vectors import dot
 from .inputs import query
@@ -19,11 +19,11 @@ class KernelHyp:
     kernel: Kernel
     support: tuple[tuple[Any, Any], ...] = ()
     bias: bool = True
+    ties: str = field(default="false", compare=False)  # as in Hyp
 
     def __repr__(self) -> str:
-        return (
-            f"KernelHyp(kernel={self.kernel!r}, support={written(self.support)}, bias={self.bias})"
-        )
+        parts = f"kernel={self.kernel!r}, support={written(self.support)}, bias={self.bias}"
+        return f"KernelHyp({parts}{shown_ties(self.ties)})"
 
 
 def combine(ws: Vector, values: Vector) -> Num:
@@ -38,8 +38,8 @@ def score(h: KernelHyp, x: object) -> Any:
     return combine(tuple([w for _, w in h.support]), values)
 
 
-def lift(h: KernelHyp, *, ties: str = "false") -> Callable[[Any], bool]:
+def lift(h: KernelHyp, *, ties: str | None = None) -> Callable[[Any], bool]:
     """The hypothesis as a function from an input to an answer."""
     check_type(h, KernelHyp, "perceptron_fp.lift is for the linear form")
-    check_ties(ties)
-    return lambda x: agrees(score(h, x), True, ties)
+    rule = check_ties(h.ties if ties is None else ties)
+    return lambda x: agrees(score(h, x), True, rule)

@@ -1,19 +1,15 @@
 """`pla`, `fit` and `learn`: the linear form's runs and step sizes, with weights on inputs."""
 
-from collections.abc import Callable
-from itertools import count
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, Unpack
 
-from .. import costs
-from ..algorithm import recurse
-from ..budget import MAX_UPDATES, Budget, NotConverged, Progress, Searches
+from ..budget import NotConverged, Searches, within_budget
 from ..hypotheses import adjust
-from ..online import check_passes, in_passes, is_streamed
 from ..rules import Rule
-from ..runs.method import Method
-from ..runs.orders import Walk
-from ..runs.steps import Steps, finish
-from .dual import Dual, DualForm, KernelSample, same_type
+from ..runs.method import FitOptions, LearnOptions, Method
+from ..runs.steps import Run, finish, steps
+from .dual import Dual, KernelSample, dual_adjust, dual_score, finished, first_dual, same_type
 from .hypotheses import KernelHyp, lift
 from .inputs import LabelledInputs, read_inputs, stream_inputs
 from .kernels import Kernel
@@ -27,17 +23,10 @@ def pla(
     adjust: Rule = adjust,
     *,
     kernel: Kernel,
-    order: str = "restart",
-    ties: str = "false",
-    bias: bool = True,
-    seed: int | None = None,
-    start: KernelHyp | None = None,
-    max_updates: int | None = MAX_UPDATES,
-    progress: Progress | None = None,
+    **options: Unpack[FitOptions[KernelHyp]],
 ) -> Callable[[Any], bool]:
     """A classifier that agrees with every sample: `lift(fit(...))`."""
-    form = DualForm(kernel, Method(adjust, order, ties, bias, seed), start)
-    return lift(within_budget(samples, form, max_updates, progress), ties=ties)
+    return lift(to_a_fit("pla", samples, adjust, kernel, options))
 
 
 def fit(
@@ -45,17 +34,10 @@ def fit(
     adjust: Rule = adjust,
     *,
     kernel: Kernel,
-    order: str = "restart",
-    ties: str = "false",
-    bias: bool = True,
-    seed: int | None = None,
-    start: KernelHyp | None = None,
-    max_updates: int | None = MAX_UPDATES,
-    progress: Progress | None = None,
+    **options: Unpack[FitOptions[KernelHyp]],
 ) -> KernelHyp:
     """A hypothesis that passes every test, or else NotSeparable or NotConverged."""
-    form = DualForm(kernel, Method(adjust, order, ties, bias, seed), start)
-    return within_budget(samples, form, max_updates, progress)
+    return to_a_fit("fit", samples, adjust, kernel, options)
 
 
 def learn(
@@ -63,12 +45,7 @@ def learn(
     adjust: Rule = adjust,
     *,
     kernel: Kernel,
-    passes: int = 1,
-    start: KernelHyp | None = None,
-    order: str = "cyclic",
-    ties: str = "false",
-    bias: bool = True,
-    seed: int | None = None,
+    **options: Unpack[LearnOptions[KernelHyp]],
 ) -> KernelHyp:
     """Online passes, from `start` or from no support. A sample's first update adds its input.
 
@@ -76,41 +53,44 @@ def learn(
     >>> learn([([2], True), ([3], True)], kernel=linear).support
     (((2,), 1),)
     """
-    method = Method(adjust, order, ties, bias, seed, passes=check_passes(passes))
-    form = DualForm(kernel, method, start)
-    return form.finished(finish(dual_steps(samples, form)))
+    method = Method.in_passes("learn", adjust, options)
+    return finished(finish(steps(begin(samples, method, kernel))), kernel, method)
 
 
-def dual_steps(
-    samples: LabelledInputs, form: DualForm, every_visit: bool = False
-) -> Steps[Dual, KernelSample]:
-    """The steps of online passes or, with no budget, of a run to a fit."""
-    method, h0 = form.method, form.start
-    pairs = (
-        stream_inputs(samples, form.kernel, [z.x for z in h0.support[-1:]])
-        if is_streamed(method)
-        else read_inputs(samples, form.kernel)
-    )
-    ss = map(form.sample, count(), pairs)
-    if method.passes:
-        return in_passes(h0, ss, method, form.test, form.adjust, same_type, every_visit)
-    return recurse(h0, Walk(tuple(ss), method), form.test, form.adjust).steps(every_visit)
-
-
-def within_budget(
-    samples: LabelledInputs, form: DualForm, max_updates: int | None, progress: Progress | None
+def to_a_fit(
+    function: str, samples: LabelledInputs, rule: Rule, kernel: Kernel, options: Mapping[str, Any]
 ) -> KernelHyp:
-    pairs = read_inputs(samples, form.kernel)
-    twins = first_twins(form.kernel, pairs)
-    each = {twin: form.sample(twin, pairs[twin]) for twin in dict.fromkeys(twins)}
-    ss = [each[twin] for twin in twins]
-    searches = Searches(
-        *(verdict(form.kernel, ss, form.method, printed) for printed in (False, True))
-    )
-    budget = Budget(searches, len(ss) * costs.TEST, ADVICE, max_updates, progress)
-    run = recurse(form.start, Walk(ss, form.method), form.test, form.adjust)
+    method = Method.of(function, rule, options, FitOptions)
     try:
-        return form.finished(finish(run.steps(), budget.charge))
+        h = within_budget(begin(samples, method, kernel, merge_twins=True))
     except NotConverged as error:
-        error.hyp = form.finished(error.hyp)
+        error.hyp = finished(error.hyp, kernel, method)
         raise
+    return finished(h, kernel, method)
+
+
+def begin(
+    samples: LabelledInputs, method: Method, kernel: Kernel, merge_twins: bool = False
+) -> Run[Dual, KernelSample]:
+    """With `merge_twins`, samples of the same input share one place in the support."""
+    rule, h0 = method.builtin_rule("kernel"), first_dual(kernel, method)
+    sample = partial(KernelSample, kernel, method.bias)
+    ss: Iterable[KernelSample]
+    if method.is_streamed:
+        stream = stream_inputs(samples, kernel, [z.x for z in h0.support[-1:]])
+        ss = (sample(i, *pair) for i, pair in enumerate(stream))
+    else:
+        pairs = read_inputs(samples, kernel)
+        twins = first_twins(kernel, pairs) if merge_twins else range(len(pairs))
+        each = {twin: sample(twin, *pairs[twin]) for twin in dict.fromkeys(twins)}
+        ss = [each[twin] for twin in twins]
+
+    def test(h: Dual, s: KernelSample) -> bool:
+        return method.accepts(dual_score(h, s), s.y)
+
+    def searches() -> Searches:
+        search = partial(verdict, kernel, list(ss), method)
+        return Searches(search(printed=False), search(printed=True), ADVICE)
+
+    widen = same_type if method.passes else None
+    return Run(method, ss, h0, dual_score, test, partial(dual_adjust, rule), searches, widen)

@@ -51,7 +51,7 @@ def verdict(
         rows.append((int(method.bias), *row))
     labelled = ((enumerate(row), s.y) for row, s in zip(rows, ss))
     try:
-        yield from search(labelled, len(rows[0]), method.bias, method.ties)
+        yield from search(labelled, len(rows[0]), method.bias, method.ties_in_a_proof)
     except NotSeparable as error:
         raise NotSeparable(f"in this kernel's feature space, {error}", error.proof) from None
     # Rounding alone can make kernel values separable, so then the question stays open.

@@ -1,1 +1,1 @@
-"""What surrounds `go`: reading samples, a run's conventions, its order, and making its calls."""
+"""What surrounds `go`: reading samples, a run's options and order, and its steps."""

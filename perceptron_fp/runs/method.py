@@ -1,82 +1,106 @@
-"""A run's conventions, as one value that every learner, table and check works from."""
+"""A run's options, as one value that every learner, table and check works from."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from fractions import Fraction
-from typing import Any, Self, TypedDict
+from typing import Any, Generic, Self, TypedDict, TypeVar
 
 from .. import hypotheses
-from ..arithmetic.number_types import for_updating
+from ..arithmetic.number_types import Num, in_type_of
 from ..arithmetic.ties import agrees, check_ties
-from ..arithmetic.values import check_bias, one_of, whole
-from ..arithmetic.vectors import dot
-from ..hypotheses import Hyp
+from ..arithmetic.values import check_bias, number, one_of, parameter, whole
 from ..passive_aggressive import pa1, pa2
 from ..rules import Rule, Traits, UnitStep, at_rate
-from ..samples import Sample
-from .orders import ORDERS
+from .orders import ORDERS, cyclic, restart
 
+H = TypeVar("H")  # a hypothesis, of the linear, kernel or multiclass form
+Progress = Callable[[int, bool | None], object]  # is told the updates so far, and `separable`
+
+MAX_UPDATES = 1_000_000
 # These make a rule from a parameter, and are easily passed in its place.
 FACTORIES = [(at_rate, "at_rate", "rate"), (pa1, "pa1", "c"), (pa2, "pa2", "c")]
 
 
-class Conventions(TypedDict, total=False):
-    """The keywords that a function may hand on to `Method`."""
-
+class Conventions(TypedDict, Generic[H], total=False):
     order: str
     ties: str
     bias: bool
+    margin: Num
     seed: int | None
-    start: Hyp | None
+    start: H | None
+
+
+class FitOptions(Conventions[H], total=False):
+    max_updates: int | None
+    progress: Progress | None
+
+
+class LearnOptions(Conventions[H], total=False):
+    passes: int
 
 
 @dataclass(frozen=True)
 class Method:
-    """A rule and its conventions, checked. With no number of `passes`, the run goes to a fit."""
+    """A rule and its options, checked. With no number of `passes`, the run goes to a fit."""
 
     rule: Rule = hypotheses.adjust
     order: str = "restart"
     ties: str = "false"
     bias: bool = True
+    margin: Num = 0
     seed: int | None = None
-    start: Hyp | None = None
+    start: Any = None  # each form of hypothesis checks its own
     passes: int | None = None
+    max_updates: int | None = MAX_UPDATES
+    progress: Progress | None = None
 
     def __post_init__(self) -> None:
         check_rule(self.rule)
-        if self.order == "random" and self.seed is None:
-            raise ValueError("order='random' needs a seed, so that the run can be repeated")
         checked = {
             "order": one_of("order", self.order, ORDERS),
             "ties": check_ties(self.ties),
             "bias": check_bias(self.bias),
-            "seed": None if self.seed is None else whole(self.seed, "seed"),
-            "start": None if self.start is None else check_start(self.start, self.bias),
-            "passes": None if self.passes is None else whole(self.passes, "passes", least=1),
+            "margin": parameter(self.margin, "margin") if number(self.margin, "margin") else 0,
         }
+        for name, least in ("seed", 0), ("passes", 1), ("max_updates", 0):
+            if (value := getattr(self, name)) is not None:
+                checked[name] = whole(value, name, least)
         for name, value in checked.items():
             object.__setattr__(self, name, value)
+        if not (self.progress is None or callable(self.progress)):
+            wanted = "progress must be a function (updates, separable)"
+            raise TypeError(f"{wanted}, not {self.progress!r}")
+        if self.order == "random" and self.seed is None:
+            raise ValueError("order='random' needs a seed, so that the run can be repeated")
+        if self.margin and self.traits.due_on_loss:
+            raise ValueError(f"{self.rule!r} takes no margin: its hinge loss already asks for 1")
+        if self.is_batch and not (self.traits.has_step and self.traits.fixed_step):
+            raise ValueError(
+                f"order='batch' adds up steps of one size, so it cannot take {self.rule!r}; "
+                "use adjust or at_rate(rate)"
+            )
 
     @classmethod
     def of(
-        cls,
-        function: str,
-        rule: Rule,
-        options: Mapping[str, Any],
-        online: bool = False,
-        passes: int | None = None,
+        cls, function: str, rule: Rule, options: Mapping[str, Any], takes: type, **defaults: Any
     ) -> Self:
-        """From the `**options` of a public function. `online` means one pass, unless told more."""
+        """From the `**options` of a public function. It `takes` the keys of that TypedDict."""
         for name in options:
-            if name not in Conventions.__annotations__:
+            if name not in takes.__annotations__:
                 raise TypeError(f"{function}() got an unexpected keyword argument {name!r}")
-        if one_of("online", online, (True, False)) and passes is None:
-            passes = 1
-        return cls(rule, passes=passes, **options)
+        given = {**defaults, **options}
+        # A run that resumes keeps the tie rule that its start was learned with.
+        given.setdefault("ties", getattr(given.get("start"), "ties", "false"))
+        return cls(rule, **given)
+
+    @classmethod
+    def in_passes(cls, function: str, rule: Rule, options: Mapping[str, Any]) -> Self:
+        if options.get("passes", 1) is None:
+            raise TypeError("passes must be an int; to go on until every sample passes, use fit")
+        return cls.of(function, rule, options, LearnOptions, passes=1)
 
     @property
     def options(self) -> dict[str, Any]:
-        """The conventions that are not the original's, as keywords."""
+        """The options that are not at their defaults, as keywords."""
         pairs = ((field, getattr(self, field.name)) for field in fields(self)[1:])
         return {field.name: value for field, value in pairs if value != field.default}
 
@@ -87,52 +111,36 @@ class Method:
         return UnitStep() if self.rule is hypotheses.adjust else Traits()
 
     @property
-    def test(self) -> Callable[[Hyp, Sample], bool]:
-        """The original's `test`, or its like for another tie rule."""
-        if (ties := self.ties) == "false":
-            return hypotheses.test
-        return lambda h, s: agrees(dot(h.ws, s.a.xs), s.y, ties)
+    def is_batch(self) -> bool:
+        return self.order == "batch"
 
     @property
-    def adjust(self) -> Rule:
-        """The rule, with a check on each result if it is the user's own."""
-        return self.rule if self.traits.has_step else self.guarded
+    def is_streamed(self) -> bool:
+        """Whether the samples are needed only once, and in the order in which they come."""
+        return self.passes == 1 and not self.is_batch and ORDERS[self.order] in (restart, cyclic)
 
-    def guarded(self, h: Hyp, s: Sample) -> Hyp:
-        new = self.check_update(h, self.rule(h, s))
-        if type(s.a.xs[0]) is Fraction and type(new.ws[0]) not in (Fraction, int):
-            raise TypeError("adjust rounded exact weights; write its constants as Fractions")
-        return new
+    @property
+    def ties_in_a_proof(self) -> str:
+        """Under a margin, no sample may score 0."""
+        return "mistake" if self.margin else self.ties
 
-    def check_update(self, h: Hyp, new: object) -> Hyp:
-        if not isinstance(new, Hyp):
-            raise TypeError(f"adjust must return a Hyp, not a {type(new).__name__}")
-        if len(new.ws) != len(h.ws):
-            raise ValueError(f"adjust turned {len(h.ws)} weights into {len(new.ws)}")
-        if not self.bias and new.ws[0] != 0:
-            raise ValueError("adjust moved the bias, which must stay 0 under bias=False")
-        return new
+    def accepts(self, score: Num, y: bool) -> bool:
+        """Whether a sample with this score and label passes its test."""
+        if self.margin:
+            margin = self.margin if type(score) is int else in_type_of(score, self.margin)
+            threshold = margin if y else -margin
+            if score != threshold:
+                return (score > threshold) == y
+            score = 0
+        return agrees(score, y, self.ties)
 
-    def first_hypothesis(self, ss: Sequence[Sample]) -> Hyp:
-        """The start, or else zeros, in the width and number type of the samples."""
-        h = self.start or Hyp(())
-        if not ss:
-            return h
-        self.check_width(len(ss[0].a.xs) - 1)
-        try:
-            return Hyp(for_updating(h.ws, ss[0].a.xs)[0])
-        except TypeError:
-            ours, theirs = type(h.ws[0]).__name__, type(ss[0].a.xs[0]).__name__
+    def builtin_rule(self, form: str) -> Traits:
+        """The rule, for a form of hypothesis that can use nothing but the size of its step."""
+        if not self.traits.has_step:
             raise TypeError(
-                f"start holds {ours}s, but the samples hold {theirs}s; write it in {theirs}s too"
-            ) from None
-
-    def check_width(self, features: int) -> None:
-        if self.start and len(self.start.ws) not in (0, features + 1):
-            raise ValueError(
-                f"start has {len(self.start.ws)} weights, but samples of width {features} need "
-                f"{features + 1}: the bias, and then one for each feature"
+                f"this adjust has no {form} form; use adjust, at_rate(rate), pa, pa1(c) or pa2(c)"
             )
+        return self.traits
 
 
 def check_rule(rule: object) -> None:
@@ -143,10 +151,6 @@ def check_rule(rule: object) -> None:
             raise TypeError(f"{name} needs its {needed}, as in {name}(1.0)")
 
 
-def check_start(start: Hyp, bias: bool) -> Hyp:
-    if not isinstance(start, Hyp):
-        raise TypeError(f"start must be a Hyp, not a {type(start).__name__}; write Hyp(weights)")
-    if not bias and any(start.ws[:1]):
-        raise ValueError("under bias=False, the bias of start (its first weight) must be 0")
-    # No run makes a -0.0, and a sparse pass, which skips zeros, would keep one.
-    return Hyp([w + 0.0 if type(w) is float else w for w in start.ws])
+def number_of_passes(passes: int | None, online: bool) -> int | None:
+    """`online=True` means one pass, unless there are more."""
+    return 1 if one_of("online", online, (True, False)) and passes is None else passes

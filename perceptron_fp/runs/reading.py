@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from decimal import Decimal
 from fractions import Fraction
 from math import isfinite
+from operator import countOf
 from reprlib import repr as brief
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from ..samples import Aug, Sample, aug
 
 Pairs = Iterable[tuple[Iterable[Num], object]]
 X = TypeVar("X")
+Y = TypeVar("Y")
 
 
 def blame(index: int, error: Exception) -> Exception:
@@ -21,29 +23,49 @@ def blame(index: int, error: Exception) -> Exception:
     return error
 
 
+def read_pair(
+    index: int, pair: Any, read: Callable[[Any], X], read_label: Callable[[Any], Y]
+) -> tuple[X, Y]:
+    try:
+        try:
+            x, y = pair
+        except (TypeError, ValueError):
+            raise TypeError(f"expected a (features, label) pair, not {brief(pair)}") from None
+        if type(x) is not list and is_polars_column(x):
+            raise TypeError(
+                "this is a column: a polars frame iterates over its columns, so pass "
+                "frame.iter_rows()"
+            )
+        return read(x), read_label(y)
+    except (TypeError, ValueError) as error:
+        raise blame(index, error) from None
+
+
+def read_pairs(
+    pairs: Iterable[Any], read: Callable[[Any], X], read_label: Callable[[Any], Y]
+) -> Iterator[tuple[X, Y]]:
+    return (read_pair(index, pair, read, read_label) for index, pair in enumerate(pairs))
+
+
+def label_reader() -> Callable[[Any], bool]:
+    spelling = None  # the first False label: 0 beside -1 would be a third class
+
+    def read_label(given: Any) -> bool:
+        nonlocal spelling
+        if given is not False and label(given):
+            return True
+        if spelling is None:
+            spelling = int(given)
+        elif spelling != given:
+            raise ValueError("the labels hold both 0 and -1; use 1/0 or +1/-1")
+        return False
+
+    return read_label
+
+
 def labelled(pairs: Iterable[Any], read: Callable[[Any], X]) -> Iterator[tuple[X, bool]]:
     """Each input through `read`, with its label as a bool."""
-    spelling = None  # the first False label: 0 beside -1 would be a third class
-    for index, pair in enumerate(pairs):
-        try:
-            try:
-                x, given = pair
-            except (TypeError, ValueError):
-                raise TypeError(f"expected a (features, label) pair, not {brief(pair)}") from None
-            if type(x) is not list and is_polars_column(x):
-                raise TypeError(
-                    "this is a column: a polars frame iterates over its columns, so pass "
-                    "frame.iter_rows()"
-                )
-            x, y = read(x), label(given)
-            if not y:
-                if spelling is None:
-                    spelling = int(given)
-                elif spelling != given:
-                    raise ValueError("the labels hold both 0 and -1; use 1/0 or +1/-1")
-        except (TypeError, ValueError) as error:
-            raise blame(index, error) from None
-        yield x, y
+    return read_pairs(pairs, read, label_reader())
 
 
 def is_polars_column(x: object) -> bool:
@@ -53,16 +75,25 @@ def is_polars_column(x: object) -> bool:
 
 def stream_samples(pairs: Pairs, bias: bool) -> Iterator[Sample]:
     """Samples one at a time, all of one width."""
-    width = 0
-    for index, (a, y) in enumerate(labelled(pairs, aug if bias else without_bias)):
-        width = width or len(a.xs)
-        if len(a.xs) != width:
-            raise blame(index, ragged(len(a.xs) - 1, width - 1))
-        yield Sample(a, y)
-
-
-def without_bias(xs: Iterable[Num]) -> Aug:
-    return aug(xs, bias=False)
+    constant, width, read_label = (float(bias),), 0, label_reader()
+    new, set_field = object.__new__, object.__setattr__
+    xs: Any
+    y: Any
+    for index, pair in enumerate(pairs):
+        # A list of finite floats with a bool is the usual pair, and needs no converting.
+        xs, y = pair if type(pair) is tuple and len(pair) == 2 else (None, None)
+        is_usual = type(xs) is list and type(y) is bool and countOf(map(type, xs), float) == len(xs)
+        if is_usual and len(xs) + 1 == width > 1 and isfinite(sum(xs)):
+            xs, y = constant + tuple(xs), y or read_label(y)
+        else:
+            xs, y = read_pair(index, pair, lambda x: aug(x, bias=bias).xs, read_label)
+            if len(xs) != (width := width or len(xs)):
+                raise blame(index, ragged(len(xs) - 1, width - 1))
+        a, s = new(Aug), new(Sample)  # their constructors would check everything again
+        set_field(a, "xs", xs)
+        set_field(s, "a", a)
+        set_field(s, "y", y)
+        yield s
 
 
 def ragged(width: int, expected: int) -> ValueError:
@@ -79,7 +110,9 @@ def read_samples(pairs: Pairs, bias: bool) -> tuple[Sample, ...]:
     """All the samples, in one number type like the original's `[([a], Bool)]`."""
     ss = list(stream_samples(pairs, bias))
     kinds = [type(s.a.xs[0]) for s in ss]
-    kind = Fraction if Fraction in kinds else next((k for k in kinds if k is not int), int)
+    if len(set(kinds)) < 2:
+        return tuple(ss)
+    kind = Fraction if Fraction in kinds else next(k for k in kinds if k is not int)
     for index, s in enumerate(ss):
         if kinds[index] is not kind:
             try:

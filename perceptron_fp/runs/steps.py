@@ -1,21 +1,40 @@
-"""The record of a step, and a run of `go` as a stream of them."""
+"""A run as a stream of steps, for any form of hypothesis. All but `pla` read this."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
+from functools import reduce
 from itertools import count
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from .orders import Walk
-from .tail_calls import Call
+from ..arithmetic import Num
+from .method import H, Method
+from .orders import ORDERS, restart
+from .reading import blame
 
-H = TypeVar("H")  # a hypothesis, of the linear or the kernel form
-S = TypeVar("S")  # a sample of the same form
+if TYPE_CHECKING:
+    from ..budget import Searches
+
+S = TypeVar("S")  # a sample, of the same form as the hypothesis
+
+
+@dataclass(frozen=True)
+class Run(Generic[H, S]):
+    """What a form of hypothesis makes of some samples and a method."""
+
+    method: Method
+    samples: Iterable[S]
+    start: H
+    score: Callable[[H, S], Num]
+    test: Callable[[H, S], bool]
+    adjust: Callable[[H, S], H]
+    searches: "Callable[[], Searches]"
+    widen: Callable[[H, S], H] | None = None  # brings the weights to a streamed sample's type
 
 
 class Step(NamedTuple, Generic[H, S]):
-    """One visit to a sample. `visits` counts those of the run so far."""
+    """A visit to one sample, or to all of a batch. `visits` counts those of the run so far."""
 
-    position: int
-    sample: S
+    samples: dict[int, S]  # by position
     before: H
     after: H
     updated: bool
@@ -25,31 +44,77 @@ class Step(NamedTuple, Generic[H, S]):
 Steps = Generator[Step[H, S], None, H]  # it returns the last hypothesis
 
 
-class Run(NamedTuple, Generic[H, S]):
-    """A run to a fit, before the first call of `go` is made."""
+def steps(run: Run[H, S], every_visit: bool = False, every_pass: bool = False) -> Steps[H, S]:
+    """The updates, or every visit, up to the last pass or to one that changes nothing."""
+    method, h, test, adjust, widen = run.method, run.start, run.test, run.adjust, run.widen
+    if method.is_batch:
+        return (yield from batch_steps(run, every_visit, every_pass))
+    to_a_fit = method.passes is None
+    always_due = method.traits.due_on_loss and not to_a_fit
+    visits, position, pass_after = 0, -1, passes_over(run.samples, method)
+    for _ in rounds(method):
+        changed = False
+        for position, s in pass_after(position):  # noqa: B020
+            visits += 1
+            if widen:
+                try:
+                    h = widen(h, s)
+                except (TypeError, ValueError) as error:
+                    raise blame(position, error) from None
+            if always_due or not test(h, s):
+                before, h = h, adjust(h, s)
+                if h is not before or to_a_fit:  # a rule that stalls must not pass for a fit
+                    changed = True
+                    yield Step({position: s}, before, h, True, visits)
+                    if to_a_fit:
+                        break
+                    continue
+            if every_visit:
+                yield Step({position: s}, h, h, False, visits)
+        if not (changed or every_pass):
+            break
+    return h
 
-    first_call: Call
-    walk: Walk[S]
 
-    @property
-    def start(self) -> H:
-        h0: H = self.first_call[1][0]
-        return h0
+def batch_steps(run: Run[H, S], every_visit: bool, every_pass: bool) -> Steps[H, S]:
+    h, ss = run.start, dict(enumerate(run.samples))
+    for number in rounds(run.method):
+        failing = {position: s for position, s in ss.items() if not run.test(h, s)}
+        before, h = h, reduce(run.adjust, failing.values(), h)
+        if failing or (every_visit and ss):
+            yield Step(ss if every_visit else failing, before, h, bool(failing), number * len(ss))
+        if not (failing or every_pass):
+            break
+    return h
 
-    def steps(self, every_visit: bool = False) -> Steps[H, S]:
-        """Make the calls, and report the updates or every visit."""
-        go, (h, rest) = self.first_call
-        for visits in count(1):
-            if type(call := go(h, rest)) is not list:
-                break
-            go, (after, ahead) = call
-            updated = ahead is not rest  # `go` started over
-            if updated or every_visit:
-                position = self.walk.position
-                yield Step(position, self.walk.samples[position], h, after, updated, visits)
-            h, rest = after, ahead
-        result: H = call
-        return result
+
+def rounds(method: Method) -> Iterable[int]:
+    return count(1) if method.passes is None else range(1, method.passes + 1)
+
+
+def passes_over(samples: Iterable[S], method: Method) -> Callable[[int], Iterable[tuple[int, S]]]:
+    """A function from the position that was visited last to the next pass, with its positions."""
+    if method.is_streamed or ORDERS[method.order] is restart:
+        return lambda _: enumerate(samples)
+    numbered = list(enumerate(samples))
+    order = ORDERS[method.order](len(numbered), method.seed)
+    return lambda last: map(numbered.__getitem__, order(last))
+
+
+class Update(NamedTuple, Generic[H]):
+    """The position of a sample that caused an update, and the hypothesis after it.
+
+    In a batch, `index` is a tuple of the positions.
+    """
+
+    index: Any
+    hyp: H
+
+
+def updates(run: Run[H, S]) -> Iterator[Update[H]]:
+    for step in steps(run):
+        positions = tuple(step.samples)
+        yield Update(positions if run.method.is_batch else positions[0], step.after)
 
 
 def finish(work: Generator[S, None, H], watch: Callable[[S], object] = id) -> H:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from ..arithmetic.ties import agrees
 
-Proof = dict[int, Fraction]
+Proof = dict[Any, Fraction]  # by sample or, among many classes, by (sample, other class)
 Entries = Iterable[tuple[int, Any]]  # a row's numbers by position, of any exact or float type
 Ints = dict[int, int]  # the entries that are not 0, by position
 
@@ -71,7 +71,7 @@ def least_margin(ws: Mapping[int, Fraction], constraints: Iterable[Constraint]) 
     whole = defaultdict(int, {j: w.numerator * (common // w.denominator) for j, w in ws.items()})
     least, scale = 1, 0  # the fraction least/scale, which starts as infinity
     for c in constraints:
-        if (score := times(whole, c.entries)) < c.strict:
+        if (score := times(whole, c.entries)) < 0 or (score == 0 and c.strict):
             return Fraction(0)
         if c.strict and score * scale < least * c.scale:
             least, scale = score, c.scale
@@ -98,19 +98,21 @@ def not_separable(proof: Proof, ys: Sequence[bool], bias: bool) -> NotSeparable:
     return NotSeparable(reason + WHERE, proof)
 
 
-def in_words(trues: Sequence[int], falses: Sequence[int], bias: bool, noun: str = "sample") -> str:
-    def listed(kind: str, indices: Sequence[int]) -> str:
-        more = f" and {len(indices) - MOST_LISTED} more" if indices[MOST_LISTED:] else ""
-        first = ", ".join(map(str, indices[:MOST_LISTED]))
-        return f"{kind} {noun}{'s' * (len(indices) > 1)} {first}{more}"
+def listed(noun: str, indices: Sequence[int]) -> str:
+    if len(indices) == 1:
+        return f"{noun} {indices[0]}"
+    more = f" and {len(indices) - MOST_LISTED} more" if indices[MOST_LISTED:] else ""
+    return f"{noun}s {', '.join(map(str, indices[:MOST_LISTED]))}{more}"
 
+
+def in_words(trues: Sequence[int], falses: Sequence[int], bias: bool, noun: str = "sample") -> str:
     if not trues or not falses:
-        alone = listed("True", trues) if trues else listed("False", falses)
+        alone = listed(f"True {noun}", trues) if trues else listed(f"False {noun}", falses)
         return (
             f"not strictly separable without a bias: the origin, which scores 0, is an average "
             f"of {alone}"
         )
-    both = f"{listed('True', trues)} and {listed('False', falses)}"
+    both = listed(f"True {noun}", trues) + " and " + listed(f"False {noun}", falses)
     if bias:
         return f"not separable: {both} average to the same point"
     return f"not separable without a bias: {both} add up to the same vector"

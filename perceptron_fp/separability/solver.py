@@ -133,7 +133,7 @@ class Problem:
     def column(self, i: int) -> Ints:
         c, row_of, shifts = self.constraints[i], self.row_of, self.shifts
         features = {row_of[j]: value << shifts[j] for j, value in c.entries.items()}
-        return {0: (c.scale << self.top) * c.strict, **features}
+        return {0: c.scale << self.top if c.strict else 0, **features}
 
     def approximate(self, numbers: Arithmetic, hint: Iterable[int]) -> Search[Solution]:
         columns, units = [], []
@@ -142,7 +142,7 @@ class Problem:
             yield costs.EXACT_ROW + costs.ROUNDINGS_AN_ENTRY * numbers.product_cost * len(column)
             units.append(unit := max(map(abs, column.values())) or 1)
             columns.append(Column(list(column), [numbers.ratio(v, unit) for v in column.values()]))
-        slack = numbers.ratio(not self.least_norm, 4)  # any clear margin will do for `separate`
+        slack = numbers.ratio(0 if self.least_norm else 1, 4)  # `separate` needs no widest margin
         cs, residual = yield from solve(columns, len(self.row_of) + 1, numbers, slack, hint)
         if numbers is FRACTIONS:
             cs = {i: c / units[i] for i, c in cs.items()}
@@ -170,8 +170,8 @@ class Problem:
             divide, least = with_digits(digits).divide, largest / 10 ** (digits + 1)
             ws = {
                 j: Fraction(divide(w.numerator, w.denominator))
-                * (abs(residual[self.row_of[j]]) > least)
                 for j, w in exact.items()
+                if abs(residual[self.row_of[j]]) > least
             }
             if 2 * least_margin(ws, closest) >= 1 and (
                 margin := least_margin(ws, self.constraints)

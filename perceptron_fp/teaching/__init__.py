@@ -6,7 +6,7 @@ from .formats import Table
 from .pictures import plot, plot_mistakes
 from .runs import mistakes
 from .tables import table
-from .variants import averaged, pocket
+from .variants import averaged, pocket, voted
 
 __all__ = [
     "MistakeBound",
@@ -19,4 +19,5 @@ __all__ = [
     "plot_mistakes",
     "pocket",
     "table",
+    "voted",
 ]

@@ -15,6 +15,7 @@ LATEX_TEXT = {
     "|": r"\textbar{}",
     "'": r"\textquotesingle{}",
     "`": r"\textasciigrave{}",
+    "≈": r"$\approx$",
     '"': r'\texttt{"}',
     "-": "-{}",  # or two of them would make a dash
 }
@@ -37,9 +38,10 @@ class Table:
         def line(cells: tuple[str, ...], tag: str) -> str:
             return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
+        footer = "<br>".join(map(escape, self.footer.splitlines()))
         return (
             f'<table style="text-align: right">'
-            f'<caption style="caption-side: bottom">{escape(self.footer)}</caption>'
+            f'<caption style="caption-side: bottom">{footer}</caption>'
             f"<thead>{line(self.header, 'th')}</thead>"
             f"<tbody>{''.join(line(row, 'td') for row in self.rows)}</tbody></table>"
         )
@@ -56,7 +58,8 @@ class Table:
         """A `tabular` that needs no package."""
         header, *rows = (rf"{' & '.join(map(in_latex, c))} \\" for c in (self.header, *self.rows))
         count = len(self.header)
-        footer = rf"\multicolumn{{{count}}}{{l}}{{{in_latex(self.footer)}}}"
+        lines = map(in_latex, self.footer.splitlines())
+        footer = " \\\\\n".join(rf"\multicolumn{{{count}}}{{l}}{{{line}}}" for line in lines)
         body = [header, r"\hline", *rows, r"\hline", footer]
         return "\n".join([rf"\begin{{tabular}}{{{'r' * count}}}", *body, r"\end{tabular}"])
 

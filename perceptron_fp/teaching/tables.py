@@ -1,25 +1,24 @@
 """A run as an answer key: one row for each update, or for each visit."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, tee
 from typing import Any, Unpack
 
-from ..arithmetic import Num
-from ..arithmetic.ties import agrees
+from ..arithmetic.number_types import counted
 from ..arithmetic.values import one_of, whole
-from ..arithmetic.vectors import dot, squared_norm
-from ..hypotheses import Hyp, adjust
-from ..kernel.dual import Dual, DualForm, KernelSample
-from ..kernel.inputs import LabelledInputs, takes_rows
+from ..hypotheses import adjust
+from ..kernel.inputs import LabelledInputs
 from ..kernel.kernels import Kernel
-from ..kernel.learners import dual_steps
+from ..multiclass.runs import Classes
 from ..rules import Rule
-from ..runs.method import Conventions, Method
-from ..runs.steps import Step
-from ..samples import Sample
+from ..runs.method import Conventions, number_of_passes
+from ..runs.steps import steps
+from .columns import Linear, columns_for
+from .comparison import Comparison
 from .formats import Table
-from .notation import numeral, numerals
-from .runs import in_numbered_passes, steps
+from .runs import AnyRun, AnyStep, Learner, in_numbered_passes, rereadable
+from .variants import RESULTS, Pocket, kept
 
 
 def table(
@@ -29,116 +28,125 @@ def table(
     online: bool = False,
     passes: int | None = None,
     visits: bool = False,
+    returns: str = "last",
     kernel: Kernel | None = None,
+    classes: Classes = None,
     max_rows: int = 50,
-    **options: Unpack[Conventions],
+    **options: Unpack[Conventions[Any]],
 ) -> Table:
-    """The updates of `trace`, or of `learn` if it has `passes`, under that function's options.
+    """The updates of a run to a fit, or of some `passes`, in the numbers as they are written.
 
     The score is from before the update. The new weights are the old ones plus step·aug(x).
     With `visits`, the samples that cause no update get rows too.
 
     >>> table([([1], True), ([-2], True)])
-    update  sample     x     y  score  step  new weights
-         1       0   (1)  True      0    +1       (1, 1)
-         2       1  (-2)  True     -1    +1      (2, -1)
+    update  sample     x     y  score  step  new weights (bias first)
+         1       0   (1)  True      0    +1                    (1, 1)
+         2       1  (-2)  True     -1    +1                   (2, -1)
     2 updates in all.
     """
-    start: Any = None if kernel is None else options.pop("start", None)
-    method = Method.of("table", adjust, options, online, passes)
-    form = (
-        Linear(samples, method)
-        if kernel is None
-        else Kernelised(samples, DualForm(kernel, method, start))
-    )
-    return tabulate(form, max_rows, one_of("visits", visits, (True, False)))
+    returns = one_of("returns", returns, RESULTS)
+    if returns != "last" and kernel is not None:
+        raise ValueError(f"returns={returns!r} has no kernel form")
+    defaults = {
+        "passes": number_of_passes(passes, online or returns == "averaged"),
+        "order": "cyclic" if returns == "pocket" else "restart",
+    }
+    learner = Learner.of("table", adjust, options, kernel, classes, **defaults)
+    ours, theirs = tee(rereadable(samples))
+    note = "In floats, rounding decides a step after {updates}, so fit and learn make another run."
+    layout = Layout(whole(max_rows, "max_rows"), one_of("visits", visits, (True, False)), returns)
+    return tabulate(learner, learner.by_hand(ours), lambda: learner.begin(theirs), layout, note)
 
 
-class Linear:
-    """What a table says of the linear form."""
-
-    weights_heading = "new weights"
-
-    def __init__(self, samples: LabelledInputs, method: Method) -> None:
-        self.samples, self.method = samples, method
-        self.start = numerals(method.start.ws) if method.start and any(method.start.ws) else None
-
-    def steps(self, every_visit: bool) -> Iterator[Step[Hyp, Sample]]:
-        return steps(self.samples, self.method, every_visit)
-
-    def describe(self, step: Step[Hyp, Sample]) -> tuple[str, Num, str, str]:
-        """The input, its score, the step and the new weights."""
-        xs, rule = step.sample.a.xs, self.method.traits
-        score, taken = dot(step.before.ws, xs), ""
-        if step.updated and rule.has_step:
-            norm = squared_norm(xs) if rule.due_on_loss else 1
-            taken = signed(norm and rule.step(score, norm, step.sample.y), step.sample.y)
-        elif step.updated:  # a user's rule has no one number for it
-            taken = numerals(new - old for new, old in zip(step.after.ws, step.before.ws))
-        return numerals(xs[1:]), score, taken, numerals(step.after.ws)
-
-
-class Kernelised:
-    """What a table says of the kernel form, where each sample has a weight."""
-
-    weights_heading = "sample weights"
-
-    def __init__(self, samples: LabelledInputs, form: DualForm) -> None:
-        self.samples, self.form, self.method = list(samples), form, form.method
-        self.weights: list[Num] = [0] * len(self.samples)
-        self.start = f"{numerals(form.start.ws)} on earlier inputs" if form.start.ws else None
-
-    def steps(self, every_visit: bool) -> Iterator[Step[Dual, KernelSample]]:
-        return dual_steps(self.samples, self.form, every_visit)
-
-    def describe(self, step: Step[Dual, KernelSample]) -> tuple[str, Num, str, str]:
-        s, taken = step.sample, ""
-        x: Any = s.input.x
-        if step.updated:
-            taken = signed(self.form.rule.step(s.score(step.before), s.norm, s.y), s.y)
-            self.weights[step.position] = dict(zip(*step.after)).get(s.input, 0)
-        shown = numerals(x) if takes_rows(self.form.kernel) else " ".join(repr(x).split())
-        return shown, s.score(step.before), taken, numerals(self.weights)
-
-
-def signed(step: Num, y: bool) -> str:
-    text = numeral(step if y else -step)
-    return "≈" * text.startswith("≈") + ("+" if y else "-") + text.removeprefix("≈")
+@dataclass(frozen=True)
+class Layout:
+    max_rows: int
+    visits: bool = False
+    returns: str = "last"
+    noun: str = "sample"  # what a sample is called, and its `name`
+    name: Callable[[int], object] = str
+    option: str = "max_rows"  # what lifts the cut
 
 
 def tabulate(
-    form: Linear | Kernelised,
-    max_rows: int,
-    visits: bool = False,
-    noun: str = "sample",
-    name: Callable[[int], object] = str,
-    option: str = "max_rows",
+    learner: Learner, run: AnyRun, other: Callable[[], AnyRun], layout: Layout, note: str
 ) -> Table:
-    """`name` gives what a sample is called; `option` is what lifts the cut."""
-    with_passes = visits or (form.method.passes or 1) > 1
-    numbered: Iterable[tuple[int, Step[Any, Any]]] = in_numbered_passes(form.steps(with_passes))
-    run = ((number, step) for number, step in numbered if visits or step.updated)
-    columns = ["update", "pass", noun, "x", "y", "score", "passed", "step", form.weights_heading]
-    hidden = {"pass": not with_passes, "passed": not visits}
-    rows: list[Sequence[object]] = []
-    updates = 0
-    for number, step in islice(run, whole(max_rows, option)):
-        updates += step.updated
-        x, score, taken, weights = form.describe(step)
-        passed = "yes" if agrees(score, step.sample.y, form.method.ties) else "no"
-        update, y = updates if step.updated else "", step.sample.y
-        rows.append(
-            [update, number, name(step.position), x, y, numeral(score), passed, taken, weights]
-        )
-    count = f"{len(rows)} visit{'s' * (len(rows) != 1)} and " * visits
-    count += f"{updates} update{'s' * (updates != 1)}"
-    footer = f"{count} in all."
-    if next(run, None) is not None:
-        footer = f"Cut after {count}: the run goes on. Raise {option} to see more."
-    if form.start:
-        rows.insert(0, ["start", *[""] * (len(columns) - 2), form.start])
-    header, *cells = (
-        tuple(str(cell) for cell, column in zip(row, columns) if not hidden.get(column))
-        for row in (columns, *rows)
+    """The table of `run`. It ends with the `note` if the `other` run takes another course."""
+    if learner.kernel is not None or layout.returns == "pocket":
+        run = kept(run)
+    comparison = Comparison(run, other)
+    averages = layout.returns == "averaged"
+    every_visit = layout.visits or averages  # the mean moves at each one
+    all_steps = comparison.beside(steps(run, every_visit=True, every_pass=averages))
+    wanted = (pair for pair in in_numbered_passes(all_steps) if every_visit or pair[1].updated)
+    shown = list(islice(wanted, layout.max_rows))
+
+    count = counted(sum(step.updated for _, step in shown), "update")
+    if every_visit:
+        count = f"{counted(sum(len(step.samples) for _, step in shown), 'visit')} and {count}"
+    footer, parted = (
+        f"Cut after {count}: the run goes on. Raise {layout.option} to see more.",
+        comparison.parted,
     )
-    return Table(header, tuple(cells), footer)
+    if next(wanted, None) is None:
+        footer, parted = f"{count} in all.", comparison.parted
+    if parted:
+        footer += "\n" + note.format(updates=counted(comparison.updates, "update"))
+
+    columns = columns_for(learner, run)
+    headings = {
+        "update": "update",
+        "pass": "pass",
+        "sample": layout.noun,
+        "x": "x",
+        "y": "y",
+        "score": columns.score_heading,
+        "passed": "passed",
+        "step": "step",
+        "weights": columns.weights_heading,
+    }
+    if not every_visit:
+        del headings["passed"]
+        if (run.method.passes or 1) == 1:
+            del headings["pass"]
+    if layout.returns == "pocket":
+        headings |= {"failures": "wrong", "result": "pocket"}
+    elif averages:
+        headings["result"] = "mean"
+    rows = rows_of(columns, shown, layout, every_visit)
+    cells = (tuple(str(each.get(key, "")) for key in headings) for each in rows)
+    return Table(tuple(headings.values()), tuple(cells), footer)
+
+
+def rows_of(
+    columns: Linear, shown: Iterable[tuple[int, AnyStep]], layout: Layout, every_visit: bool
+) -> Iterator[dict[str, object]]:
+    """A batch has a row for each of its samples, and the last of them has the update."""
+    run, fold = columns.run, RESULTS[layout.returns]
+    result, updates = fold.of(run, run.start) if fold else None, 0
+
+    def results(h: Any) -> dict[str, object]:
+        cells: dict[str, object] = {"result": columns.weights(result.hyp)} if result else {}
+        if isinstance(result, Pocket):
+            cells["failures"] = Pocket.of(run, h).failures
+        return cells
+
+    if any(run.start.ws) or isinstance(result, Pocket):
+        yield {"update": "start", "weights": columns.start(), **results(run.start)}
+    for number, step in shown:
+        rows: list[dict[str, object]] = []
+        for position, s in step.samples.items():
+            passed = run.test(step.before, s)
+            is_due = step.updated and not (passed and run.method.is_batch)
+            if is_due or every_visit:
+                x, y = columns.sample(s)
+                rows.append({"pass": number, "sample": layout.name(position), "x": x, "y": y})
+                rows[-1]["score"] = columns.score(step.before, s)
+                rows[-1]["passed"] = "yes" if passed else "no"
+                rows[-1]["step"] = columns.step(step, s) if is_due else ""
+        result = result.after(step) if result else None
+        if step.updated:
+            rows[-1]["update"] = updates = updates + 1
+        rows[-1] |= {"weights": columns.weights(step.after), **results(step.after)}
+        yield from rows

@@ -97,9 +97,9 @@ def why_no_line(ax: "Axes", h: Hyp) -> str:
     """What to say in place of a boundary that cannot be seen."""
     if not has_a_line(h):
         bias = h.ws[0] if h.ws else 0
-        return (
-            f"no boundary: every point is {bias > 0}" if bias else "no boundary: every score is 0"
-        )
+        if bias or h.ties == "true":
+            return f"no boundary: every point is {bias >= 0}"
+        return "no boundary: every score is 0"
     if (view := Box.of(ax)).meets(h):
         return ""
     x, y = (rounded(v).removeprefix("≈") for v in view.nearest(h))

@@ -1,11 +1,11 @@
 """The samples that a candidate is tried on, smallest first. Every value is exact as a float."""
 
 from collections.abc import Callable, Iterator
-from math import inf
 from operator import mul
 from random import Random
 
 from .. import costs
+from ..passive_aggressive import PA1
 from .truth import LARGE, SMALL, Learner, Samples
 
 T, F = True, False
@@ -151,7 +151,7 @@ def suite(learner: Learner, mild: bool = False) -> Iterator[tuple[Samples, int]]
             yield [([2.0**power], T), ([-(2.0**power)], F)], SMALL
             yield draw.scaled(power, fine=False), SMALL
     is_perceptron = learner.traits.fixed_step is not None
-    if learner.traits.limit < inf:
+    if isinstance(learner.rule, PA1):
         yield large_loss(learner), 4 * LARGE
     if learner.passes:
         yield pass_counter(learner.passes), LARGE + learner.passes * costs.MILLISECOND

@@ -6,6 +6,7 @@ from math import inf, isclose
 from typing import Any
 
 from ..hypotheses import adjust
+from ..passive_aggressive import PA1, PA2
 from .auditing.passive_aggressive import NO_ONE_IN_THE_NORM
 from .auditing.profile import Profile
 from .auditing.subject import Fault, known
@@ -79,7 +80,11 @@ def changes(asked: Learner, options: dict[str, Any]) -> dict[str, Any]:
 
 def wrong_c(asked: Learner, profile: Profile) -> str | None:
     """These faults leave a correct PA rule, but with another C than the one asked for."""
-    limit, damping = asked.traits.limit, asked.traits.damping
+    limit, damping = inf, 0.0
+    if isinstance(asked.rule, PA1):
+        limit = float(asked.rule.c)
+    if isinstance(asked.rule, PA2):
+        damping = 1 / (2 * float(asked.rule.c))
     if profile.rule == "PA" and limit < inf and profile.order in ("restart", "cyclic"):
         return "PA-I ignores C"
     if not (damping and profile.rule in ("PA", "PA-II")):

@@ -10,17 +10,18 @@ from copy import deepcopy
 from fractions import Fraction
 from typing import Any, Unpack
 
-from ..algorithm import fit
-from ..arithmetic.number_types import Num, convert
+from ..arithmetic.number_types import Num, convert, in_type_of
 from ..arithmetic.values import positive, row
 from ..arithmetic.vectors import dot
-from ..budget import MAX_UPDATES, NotConverged
+from ..budget import NotConverged, within_budget
 from ..hypotheses import Hyp, adjust
-from ..online import learn, online_steps
+from ..learners import learn
 from ..passive_aggressive import aggressive, hinge, pa, pa1, pa2
 from ..rules import Rule
-from ..runs.method import Conventions, Method
+from ..runs.linear import begin, test_of
+from ..runs.method import FitOptions, Method
 from ..runs.reading import Pairs, exact, labelled, read_samples
+from ..runs.steps import steps
 from ..samples import Aug, Sample
 from ..teaching import mistake_bound
 from ..teaching.notation import numeral
@@ -51,27 +52,23 @@ def require(holds: bool, message: str) -> None:
         raise Violation(message)
 
 
-def fits(h: Hyp, samples: Pairs, *, ties: str = "false") -> None:
+def fits(h: Hyp, samples: Pairs, *, ties: str | None = None) -> None:
     """The hypothesis passes the test of every sample."""
-    test = Method(ties=ties).test
+    test = test_of(Method(ties=h.ties if ties is None else ties))
     for index, s in enumerate(read_samples(samples, bias=True)):
         require(test(h, s), f"sample {index} fails, with a score of {numeral(dot(h.ws, s.a.xs))}")
 
 
-def converges(
-    samples: Pairs,
-    adjust: Rule = adjust,
-    *,
-    max_updates: int | None = MAX_UPDATES,
-    **options: Unpack[Conventions],
-) -> None:
+def converges(samples: Pairs, adjust: Rule = adjust, **options: Unpack[FitOptions[Hyp]]) -> None:
     """On separable samples, `fit` with this rule ends, and fits every sample."""
-    pairs, method = list(labelled(samples, row)), Method.of("converges", adjust, options)
+    pairs, method = (
+        list(labelled(samples, row)),
+        Method.of("converges", adjust, options, FitOptions),
+    )
     try:
-        h = fit(pairs, adjust, max_updates=max_updates, **options)
+        fits(within_budget(begin(pairs, method)), pairs)
     except NotConverged as error:
         raise Violation(str(error)) from None
-    fits(h, pairs, ties=method.ties)
 
 
 def novikoff(
@@ -140,8 +137,8 @@ def pa2_loss(adjust: Rule, h: Hyp, s: Sample, c: Num) -> None:
     leaves_loss(adjust, h, s, lambda before, norm: before / (1 + 2 * exact_c(c) * norm))
 
 
-def exact_c(c: Num) -> Fraction:
-    return Fraction(positive(c, "c"))
+def exact_c(c: Num) -> Any:
+    return in_type_of(Fraction(0), positive(c, "c"))
 
 
 class OnePass:
@@ -149,10 +146,11 @@ class OnePass:
 
     def __init__(self, samples: Pairs, adjust: Rule, u: Hyp, bias: bool) -> None:
         pairs, u = exact(samples), in_fractions(u)
-        run = list(online_steps(pairs, Method(aggressive(adjust), bias=bias, passes=1), True))
-        self.losses = tuple(loss(step.before, step.sample) for step in run)
-        self.u_losses = tuple(loss(u, step.sample) for step in run)
-        self.r_squared = max((dot(step.sample.a.xs, step.sample.a.xs) for step in run), default=0)
+        run = steps(begin(pairs, Method(aggressive(adjust), bias=bias, passes=1)), every_visit=True)
+        visits = [(step.before, s) for step in run for s in step.samples.values()]
+        self.losses = tuple(loss(h, s) for h, s in visits)
+        self.u_losses = tuple(loss(u, s) for _, s in visits)
+        self.r_squared = max((dot(s.a.xs, s.a.xs) for _, s in visits), default=0)
         self.u_squared = dot(u.ws, u.ws)
 
 

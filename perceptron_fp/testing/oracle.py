@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ..arithmetic.values import number, one_of
 from ..hypotheses import adjust
 from ..rules import Rule
-from ..runs.method import Method
+from ..runs.method import Conventions, Method, number_of_passes
 from ..separability import NotSeparable
 from .auditing.verdict import WRITES
 from .callers import Candidate, attempt, read_answers, read_weights
@@ -47,7 +47,10 @@ def check(
     >>> check(lambda samples: learn(samples).ws, online=True)
     """
     options = {"order": order, "ties": ties, "bias": bias, "seed": seed}
-    learner = with_tolerance(Method.of("check", adjust, options, online, passes), tolerance)
+    learner = with_tolerance(
+        Method.of("check", adjust, options, Conventions, passes=number_of_passes(passes, online)),
+        tolerance,
+    )
     with Trial(caller_for(attempt(candidate, read_weights), isolate), timeout) as trial:
         examine(trial, learner, inseparable)
 

@@ -4,16 +4,18 @@ Features lie on a coarse grid (whole numbers for `int`, quarters for the other t
 every type holds them exactly and ties, zero vectors and duplicates are common.
 """
 
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from math import ceil, isqrt
 from operator import add, mul
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from ..arithmetic import Num
 from ..arithmetic.values import check_bias, one_of, positive, whole
 from ..extras import needs_extra
 from ..hypotheses import Hyp
+from ..multiclass.hypotheses import check_classes
 from ..samples import Sample, aug
 
 with needs_extra("testing"):
@@ -69,7 +71,9 @@ def hypotheses(
 ) -> st.SearchStrategy[Hyp]:
     """Any `Hyp`. Give both bounds the same value to match it with `samples`."""
     grid, bias = Lattice(number_type, min_features, max_features, 0), check_bias(bias)
-    return st.builds(lambda b, ws: Hyp(grid.numbers([b * bias, *ws])), grid.counts, grid.rows)
+    return st.builds(
+        lambda b, ws: Hyp(grid.numbers([b if bias else 0, *ws])), grid.counts, grid.rows
+    )
 
 
 def samples(
@@ -105,7 +109,7 @@ def separated(
         normal = fitted(normal, width)
         axis = max(range(width), key=lambda j: abs(normal[j]))
         normal[axis] = slope = normal[axis] or 1
-        u = [offset * bias, *normal]
+        u = [offset if bias else 0, *normal]
         needed = isqrt(ceil(gap**2 * sum(map(mul, u, u))) - 1) + 1
 
         def placed(xs: list[int], sign: int) -> list[Any]:
@@ -120,26 +124,55 @@ def separated(
     return st.builds(build, points, grid.counts, grid.rows, grid.widths)
 
 
+class Shape(TypedDict, total=False):
+    min_size: int
+    max_size: int | None
+    min_features: int
+    max_features: int | None
+    number_type: type
+    margin: Num
+    bias: bool
+
+
 def separable(
-    *,
-    min_size: int = 1,
-    max_size: int | None = None,
-    min_features: int = 1,
-    max_features: int | None = None,
-    number_type: type = int,
-    margin: Num = 0.25,
-    bias: bool = True,
-) -> st.SearchStrategy[Data]:
-    """Lists of (features, label) that some hypothesis separates by at least `margin`."""
-    return separated(
-        min_size=min_size,
-        max_size=max_size,
-        min_features=min_features,
-        max_features=max_features,
-        number_type=number_type,
-        margin=margin,
-        bias=bias,
-    ).map(lambda pair: pair[0])
+    *, classes: int | Iterable[Any] | None = None, **shape: Unpack[Shape]
+) -> st.SearchStrategy[Any]:
+    """Lists of (features, label) that some hypothesis separates by at least `margin`.
+
+    With `classes`, a count or the labels themselves, a MultiHyp separates them.
+    """
+    for name in shape.keys() - Shape.__annotations__.keys():
+        raise TypeError(f"separable() got an unexpected keyword argument {name!r}")
+    if classes is None:
+        return separated(**shape).map(lambda pair: pair[0])
+    labels = check_classes(
+        classes if isinstance(classes, Iterable) else range(whole(classes, "classes", 2))
+    )
+    grid = Lattice(
+        shape.get("number_type", int), shape.get("min_features", 1), shape.get("max_features"), 1
+    )
+    gap = Fraction(positive(shape.get("margin", 0.25), "margin")) * grid.unit
+    least, most = check_range("size", shape.get("min_size", 1), shape.get("max_size"), 0, 12)
+    bias = check_bias(shape.get("bias", True))
+
+    def build(points: list[list[int]], planes: list[tuple[int, list[int]]], width: int) -> Any:
+        us = [[offset if bias else 0, *fitted(normal, width)] for offset, normal in planes]
+        us[-1][1] = max(u[1] for u in us[:-1] or us) + 1  # far along feature 0, the last class wins
+        norm = gap**2 * sum(w * w for u in us for w in u)
+
+        def placed(xs: list[int]) -> tuple[list[Any], Any]:
+            """A point that is too near a boundary moves along feature 0 until it is clear."""
+            while True:
+                scores = [sum(map(mul, u, [grid.unit, *xs])) for u in us]
+                best, *others = sorted(scores, reverse=True)
+                if not others or (best - others[0]) ** 2 >= norm:
+                    return grid.numbers(xs), labels[scores.index(best)]
+                xs[0] += 1
+
+        return [placed(fitted(xs, width)) for xs in points]
+
+    planes = st.lists(st.tuples(grid.counts, grid.rows), min_size=len(labels), max_size=len(labels))
+    return st.builds(build, st.lists(grid.rows, min_size=least, max_size=most), planes, grid.widths)
 
 
 def inseparable(

@@ -1,21 +1,18 @@
 """The exact run that a candidate is held to, and whether floats can be expected to follow it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 from .. import costs
-from ..algorithm import recurse
 from ..arithmetic.number_types import EXACT_INTS, Num
 from ..arithmetic.ties import agrees
 from ..arithmetic.vectors import dot
 from ..hypotheses import Hyp
-from ..online import in_passes
+from ..runs.linear import begin
 from ..runs.method import Method
-from ..runs.orders import Walk
-from ..runs.reading import read_samples
-from ..runs.steps import finish
+from ..runs.steps import finish, steps
 from ..samples import Sample
 
 Samples = list[tuple[list[float], bool]]
@@ -109,15 +106,15 @@ def exact_run(learner: Learner, samples: Samples, work_limit: int) -> ExactRun:
     grain = max(x.as_integer_ratio()[1] for xs, _ in samples for x in (1.0, *xs))
     step: Any = learner.traits.fixed_step or 1
     number = int if in_floats and grain == 1 and type(step) is int else Fraction
-    ss = read_samples([(map(number, xs), y) for xs, y in samples], learner.bias)
-    h, traits = learner.first_hypothesis(ss), learner.traits
+    run = begin([(map(number, xs), y) for xs, y in samples], learner)
+    h, traits = run.start, learner.traits
     # A tolerance may be there for float32, which is exact for less long.
     exact_ints = EXACT_IN_FLOAT32 if learner.tolerance else EXACT_INTS
     exact_below = exact_ints / grain**2 / Fraction(step).denominator if in_floats else 0
     path = [tuple(map(float, h.ws))]
     travelled = [0.0] * len(h.ws)  # bounds every partial sum, however a candidate groups it
     slack = max(LEAST_SLACK, SLACK * (learner.tolerance or 0))
-    work, cost = 0, costs.WATCHING_ROUNDING + costs.scoring(h.ws)
+    work, cost = 0, 3000 + costs.scoring(h.ws)
 
     def clear_of(threshold: int, h: Hyp, s: Sample) -> Num:
         """The score, provided that no rounding can put it on the other side of the threshold."""
@@ -140,7 +137,7 @@ def exact_run(learner: Learner, samples: Samples, work_limit: int) -> ExactRun:
         # A PA step shrinks to 0 with the loss, so there the branch at a margin of 1 is harmless.
         if traits.due_on_loss and not traits.has_step:
             clear_of(1 if s.y else -1, h, s)
-        if (new := learner.check_update(h, learner.rule(h, s))) is h and learner.passes:
+        if (new := learner.rule(h, s)) is h and learner.passes:
             return h
         if not in_floats:
             new = Hyp(map(shortened, new.ws))
@@ -151,10 +148,7 @@ def exact_run(learner: Learner, samples: Samples, work_limit: int) -> ExactRun:
         path.append(floats)
         return new
 
-    if learner.passes:
-        finish(in_passes(h, ss, learner, test, update))
-    else:
-        finish(recurse(h, Walk(ss, learner), test, update).steps())
+    finish(steps(replace(run, test=test, adjust=update, widen=None)))
     return ExactRun(learner, path, work)
 
 

@@ -1,8 +1,11 @@
 """The pure Python core against river and a bare loop: python -m tests.benchmarks.core"""
 
-from river.linear_model import PAClassifier
+from operator import mul
 
-from perceptron_fp import fit, learn, pa1
+from river.linear_model import PAClassifier
+from sklearn.datasets import load_digits
+
+from perceptron_fp import fit, learn, multiclass, pa1
 
 from .common import best, gaussian, pairs, report
 
@@ -40,11 +43,33 @@ def against_river(name, samples):
 
 def against_bare_loop(name, samples):
     assert fit(samples).ws == bare_fit(samples)
-    ours, bare = best(lambda: fit(samples), lambda: bare_fit(samples), repeat=3)
+    ours, bare = best(lambda: fit(samples), lambda: bare_fit(samples), repeat=7)
     report(f"fit, {name}", ours, "a bare loop", bare)
 
 
+def bare_multiclass(samples, passes):
+    rows = [((1.0, *xs), y) for xs, y in samples]
+    hyps = [[0.0] * len(rows[0][0]) for _ in range(10)]
+    for _ in range(passes):
+        for xs, y in rows:
+            scores = [sum(map(mul, ws, xs)) for ws in hyps]
+            if (answer := scores.index(max(scores))) != y:
+                hyps[y] = [w + x for w, x in zip(hyps[y], xs)]
+                hyps[answer] = [w - x for w, x in zip(hyps[answer], xs)]
+    return [tuple(ws) for ws in hyps]
+
+
+def many_classes():
+    digits = pairs(*load_digits(return_X_y=True))
+    assert [h.ws for h in multiclass.learn(digits, passes=10).hyps] == bare_multiclass(digits, 10)
+    ours, bare = best(
+        lambda: multiclass.learn(digits, passes=10), lambda: bare_multiclass(digits, 10)
+    )
+    report("multiclass.learn, 10 passes on the digits", ours, "a bare loop", bare)
+
+
 def main():
+    many_classes()
     clean = pairs(*gaussian(50_000, 50))
     against_river("separable", clean)
     against_river("10% noise", pairs(*gaussian(50_000, 50, noise=0.1)))

@@ -72,6 +72,16 @@ def ten_passes(name, X, y):
     report(f"learn, 10 passes at rate 0.5, {name}", ours, "scikit-learn", theirs)
 
 
+def with_a_margin(X, y):
+    options = {"penalty": None, "learning_rate": "constant", "shuffle": False, "tol": None}
+    peer = SGDClassifier(loss="hinge", eta0=0.5, max_iter=10, **options)
+    ours, theirs = best(
+        lambda: fast.learn(X, y, reference.at_rate(0.5), passes=10, margin=1, ties="mistake"),
+        lambda: peer.fit(X, y),
+    )
+    report("learn, 10 passes with a margin of 1", ours, "scikit-learn's hinge SGD", theirs)
+
+
 def learn_sparse():
     rng, size = np.random.default_rng(0), 100_000
     columns = rng.integers(size, size=50 * size, dtype=np.int32)
@@ -140,6 +150,7 @@ def main():
     learn("100,000 x 50, column-major", np.asfortranarray(X[:100_000]), y[:100_000])
     learn("100,000 x 50, 10% noise", *gaussian(100_000, 50, noise=0.1))
     ten_passes("100,000 x 50, 10% noise", *gaussian(100_000, 50, noise=0.1))
+    with_a_margin(*gaussian(100_000, 50, noise=0.1))
     large, small = best(*(lambda n=n: fast.learn(X[:n], y[:n], pa1(1.0)) for n in (10**6, 10**5)))
     report("learn, 1,000,000 rows", large, "100,000 rows", small)
     learn_sparse()

@@ -12,7 +12,11 @@ from random import Random
 import pytest
 
 from perceptron_fp import Hyp, __version__, fit
+from perceptron_fp.cli import main
 from perceptron_fp.cli.programs import Program
+from perceptron_fp.cli.reading import Choices, read_dataset
+from perceptron_fp.cli.training import Training
+from perceptron_fp.runs.method import Method
 
 from ..common import ROOT, THREE, F, T, assert_proof, margins, recorded
 
@@ -45,6 +49,11 @@ def test_iris_reads_back_bit_for_bit():
         ("--online --start -1,0,0 --ties true", "1 1 0\n3 2 1\n2 4 1\n3 4 1\n2 3 0", "-1 1 -1"),
         ("--rate 0.1 --exact", "2 1", "1/10 1/5"),
         ("--no-bias", "2 3 1", "0 2 3"),
+        ("--margin 1 --order cyclic --ties mistake", AND, "-7 5 4"),
+        ("--order batch --ties mistake", AND, "-3 2 2"),
+        ("--returns pocket --passes 3", "1 1\n2 0\n3 1\n4 1", "1 1"),
+        ("--returns averaged", "1 1\n2 0\n3 1\n4 1", "3/4 1"),
+        ("--multiclass --online", "2 1 a\n-1 2 b\n0 -1 c", "a -2 1 -1\nb 1 -1 2\nc 1 0 -1"),
         ("--online --rule pa2 -C 3 --exact", "1 1", "6/13 6/13"),
         ("--online --rule pa1 -C 0.1 --exact", "1 1", "1/10 1/10"),
         ("--order random --seed 3 --max-updates none", "2 1", "1 2"),
@@ -66,7 +75,7 @@ def test_it_says_what_it_read_in_one_line():
 
 def test_trace_and_json():
     status, out, err = run("fit", "-", "--trace", "--json", table=AND)
-    assert (status, json.loads(out)) == (0, {"weights": [-2, 2, 1], "updates": 10})
+    assert (status, json.loads(out)) == (0, {"weights": [-2, 2, 1], "updates": 10, "errors": 0})
     assert err.splitlines()[2].split()[:2] == ["1", "4"]
     assert err.endswith("10 updates in all.\n")
 
@@ -130,6 +139,52 @@ def test_a_long_run_is_compiled_for_the_same_result(options, table):
     assert (out, "[fast]" in err, "[fast]" in slow.stderr) == (slow.stdout, False, True)
 
 
+def test_large_ints_are_not_compiled():
+    big = 2**30 + 1
+    rows = [([big, big - 1], T), ([big + 1, big], F)]
+    table = "".join(f"{a} {b} {int(y)}\n" for (a, b), y in rows)
+    training = Training(read_dataset(table, Choices()), Method(passes=10**6), print)
+    assert not training.can_compile()
+    assert Training(read_dataset(AND, Choices()), Method(passes=10**6), print).can_compile()
+
+
+def test_errors_on_a_test_file(tmp_path):
+    (tmp_path / "test").write_text("2 2 1\n1 0 1\n0 0 0\n")
+    _, out, err = run("fit", "-", "--online", "--json", "--test", tmp_path / "test", table=AND)
+    assert json.loads(out) == {"weights": [1, 1, 1], "updates": 1, "errors": 3, "test_errors": 1}
+    assert err.splitlines()[2:] == [
+        "wrong on 3 of 4 rows (75.0%)",
+        "wrong on 1 of 3 test rows (33.3%)",
+    ]
+
+
+def test_a_trace_is_the_run_in_floats_and_says_where_rounding_decided():
+    options = ["--rate", "0.1", "--order", "cyclic", "--ties", "mistake", "--trace"]
+    *_, last, count, note = run("fit", "-", *options, table=AND)[2].splitlines()
+    assert (count, note[:40]) == ("8 updates in all.", "Rounding decided a step after 8 updates.")
+    assert "≈" in last
+    assert run("fit", "-", *options, "--exact", table=AND)[2].endswith("18 updates in all.\n")
+
+
+def test_a_proof_for_many_classes():
+    status, out, _ = run(
+        "fit", "-", "--multiclass", "--json", table="x y\n0.1 a\n0.2 b\n0.3 a\n9 c"
+    )
+    assert (status, json.loads(out)["proof"]) == (
+        1,
+        {"2": {"b": "1/2"}, "3": {"a": "1"}, "4": {"b": "1/2"}},
+    )
+
+
+def test_a_lack_of_memory_is_one_line(monkeypatch, capsys):
+    def read(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("perceptron_fp.cli.fit.read", read)
+    monkeypatch.setattr(sys, "set_int_max_str_digits", id)
+    assert (main(["fit", "-"]), capsys.readouterr().err.count("\n")) == (2, 1)
+
+
 def test_a_wide_sparse_file_is_learned_as_it_is():
     table = "".join(f"{i % 2} {1 + i % 2}:1 {1_000_000 - i}:1\n" for i in range(200))
     status, out, _ = run("fit", "-", table=table)
@@ -165,6 +220,9 @@ def test_plots_keep_names_as_text(tmp_path, name, table, status):
         ("fit - --start 1,2", AND, "start has 2 weights"),
         ("fit - --start 1,,2", AND, "--start: the cell is empty"),
         ("fit - --start 1,0,0 --no-bias", AND, "under --no-bias"),
+        ("fit - --rule pa --order batch", AND, "--order batch"),
+        ("fit - --returns pocket", AND, "needs --passes"),
+        ("fit - --multiclass --ties true", AND, "--ties is first or mistake"),
         ("fit - --max-updates -1", AND, "at least 0"),
         ("fit no-such-file", "", "no-such-file"),
         ("fit .", "", "directory"),

@@ -1,6 +1,7 @@
 import io
 import sys
 from fractions import Fraction
+from functools import partial
 
 import pytest
 
@@ -43,6 +44,12 @@ def test_tables_as_people_save_them(text):
     assert read_table(text).samples == [([1.5, 2], T), ([-0.25, 3], F)]
 
 
+def arff(feature, label, *rows):
+    return "\n".join(
+        ["@relation r", f"@attribute a {feature}", f"@attribute y {label}", "@data", *rows]
+    )
+
+
 REST = "\n3,4,1\n5,6,0\n"
 REFUSED = [
     ("1.o,2,1" + REST, "line 1, column 1: '1.o' is not a number"),
@@ -71,7 +78,7 @@ REFUSED = [
     ("1 234\t5\t1\n2 345\t6\t0\n", "thousands separators"),
     ('1,"2,1' + REST, "line 1: a quote is not closed"),
     ("a,y\n1,5,1\n1,5,0\n7,5,0\n", "line 1: the header has 2 cells"),
-    ("Some data\n4 5 1\n9 5 0\n", "line 1: .*row names, or a title.*--header"),
+    ("Some data\n4 5 1\n9 5 0\n", "line 1: .*row names.*--ignore 1.*--keep 1.*--no-header"),
     ("0,1\n1.0,0\n2.0,0\n5.0,1", "line 1: this could be a header.*--no-header"),
     ("400,410,class" + REST, "line 1, column 3: .*pass --header"),
     ('"1"2,3,1\n0,0,0', "line 1, column 1: .* is not a number"),
@@ -80,7 +87,25 @@ REFUSED = [
     ("1 1:2 1:3\n0 2:1", "line 1: an index is given twice"),
     ("1 1:2\n0 2:x", "line 2, column 2: 'x' is not a number"),
     ("1 1:2\n0 2 3", "line 2: '2' is not index:value"),
-    ("1 qid:3 1:2", "line 1: 'qid:3' is not index:value"),
+    ("height,weight\n170,60,0\n180,62,0\n160,65,1\n175,90,1", "--ignore 1.*--keep 1"),
+    ("Homework data\n1 5 0\n2 3 0\n3 1 1\n4 4 1", "--ignore 1.*--keep 1.*--no-header"),
+    ("a,b,y\nww,0,0,0\nxx,0,1,1", "--ignore 1"),
+    ('"a","b"\n"170","60","0"\n"180","62","1"', "--ignore 1.*--keep 1"),
+    ("Index of refraction\n3 1 0\n1 7 0\n9 2 1", "may be a title.*--keep 1"),
+    ("# Index of refraction\n1 1 0\n2 7 0\n3 2 1", "may be a remark.*--keep 1"),
+    ("id,a,b,y\n1,3,0,0\n2,0,3,0\n3,3,3,0\n4,0,0,1\nTotal,6,6,1", "line 6: 'Total' is no sample"),
+    ("id,a,y\n1,3,0\n2,0,1\nGesamt,3,1", "--ignore 1.*--keep 1"),
+    ("3 2\n1 2 1\n3 4 0\n5 1 1", "line 1: .*pass --header"),
+    ("0,1,0\n0.5,1.5,1\n2.5,0.5,0", "line 1: this could be a header"),
+    ("id,a,y\n1,3,0\n1,0,1\n2,5,1", "--ignore 1.*--keep 1"),
+    (",a,y\n0,3,0\n0,0,1\n1,5,1", "--ignore 1.*--keep 1"),
+    *((f"{name},a,b\n1,0.5,1\n0,2.5,1", "--label 1") for name in ("class", "Label", "target", "y")),
+    ("0,0 0\n0,1 0\n1,0 0\n1,1 1", "line 1.*--decimal"),
+    (arff("real", "{0,1}", "2,1 {5}"), "line 5: this row has a weight"),
+    (arff("{1,2,3}", "{0,1}", "2,1"), "not declared numeric; pass --ignore 1"),
+    (arff("date yyyy", "{0,1}", "2020,1"), "not declared numeric; pass --ignore 1"),
+    (arff("real", "{yes,no}", "2,No"), "line 5.*'No' is not among those declared"),
+    (arff("real", "{yes,no}", "2,'no"), "line 5: a quote is not closed"),
     ("1 1:2\n0 10000001:1", "line 2: .*limit of 10,000,000"),
     (f"1 {'9' * 5000}:1", "line 1: .*limit"),
     ("@relation r\n@attribute a real\n@attribute y {0,1}\n@data\n{0 1,1 1}", "line 5: sparse ARFF"),
@@ -163,12 +188,13 @@ def test_named_labels_are_not_guessed(first, options, message):
 INDEXED = {
     "Id": "Id,a,b,y\n1,0,0,0\n2,0,1,1\n3,1,0,1\n4,1,1,0",
     "Unnamed": "Unnamed: 0,a,b,y\n0,0,0,0\n1,0,1,1\n2,1,0,1\n3,1,1,0",
-    "no name": ",a,b,y\n0,0,0,0\n1,0,1,1\n0,1,0,1\n1,1,1,0",
+    "no name": ",a,b,y\n0,0,0,0\n1,0,1,1\n7,1,0,1\n3,1,1,0",
+    "#": "#,a,b,y\n1,0,0,0\n2,0,1,1\n3,1,0,1\n4,1,1,0",
+    "# and tabs": "#\ta\tb\ty\n1\t0\t0\t0\n2\t0\t1\t1\n3\t1\t0\t1\n4\t1\t1\t0",
     "two": ",index,a,b,y\n0,5,0,0,0\n1,3,0,1,1\n2,8,1,0,1\n3,1,1,1,0",
     "last": "a,b,y,ID\n0,0,0,4\n0,1,1,3\n1,0,1,2\n1,1,0,1",
     "R, filtered": '"a" "b" "y"\n"7" 0 0 0\n"9" 0 1 1\n"2" 1 0 1\n"3" 1 1 0',
-    "R, unquoted": "a b y\n1 0 0 0\n2 0 1 1\n3 1 0 1\n4 1 1 0",
-    "R, named rows": "a,b,y\nww,0,0,0\nxx,0,1,1\nyy,1,0,1\nzz,1,1,0",
+    "R, named rows": '"a","b","y"\n"ww",0,0,0\n"xx",0,1,1\n"yy",1,0,1\n"zz",1,1,0',
     "numpy": "# id,a,b,y\n1.0e+00,0,0,0\n2.0e+00,0,1,1\n3.0e+00,1,0,1\n4.0e+00,1,1,0",
 }
 
@@ -206,6 +232,32 @@ def test_a_column_that_numbers_many_rows_is_ambiguous(header):
         ("x,y,note\n5,1,hm\n6,0,", {"ignore": ["note"]}, [([5], T), ([6], F)]),
         ("+1 1:2 3:1\n-1 2:1\n-1", {}, [([2, 0, 1], T), ([0, 1, 0], F), ([0, 0, 0], F)]),
         ("4 1:2 3:1\n2 2:1", {"ignore": ["2"], "positive": "4"}, [([2, 1], T), ([0, 0], F)]),
+        ("1 1:2 3:1\n0 3:5", {"ignore": ["1"]}, [([0, 1], T), ([0, 5], F)]),
+        ("1 qid:1 1:1\n-1 qid:1 1:-1", {}, [([1], T), ([-1], F)]),
+        ("h,w\n170,60,0\n180,62,1", {"keep": ["1"]}, [([170, 60], F), ([180, 62], T)]),
+        ("a y\n1 60 0\n2 62 1", {"ignore": ["1"]}, [([60], F), ([62], T)]),
+        ("# Index of refraction\n3 1 0\n9 2 1", {}, [([3, 1], F), ([9, 2], T)]),
+        ("2 2\n1 2 1\n3 4 0", {"header": True}, [([1, 2], T), ([3, 4], F)]),
+        ("0,0,0\n0.5,1.5,1", {}, [([0, 0], F), ([0.5, 1.5], T)]),
+        ("x,y,label\n1,2,1", {}, [([1, 2], T)]),
+        ("y,a,b\n1,2,0", {"label": "3"}, [([1, 2], F)]),
+        ("0,5 0\n1,5 1", {"decimal": "comma"}, [([0.5], F), ([1.5], T)]),
+        ("1\t2\t1\n3\t4\t\t0\n5\t1\t1", {}, [([1, 2], T), ([3, 4], F), ([5, 1], T)]),
+        ("1,+\n2,-\n3,-", {"positive": "+"}, [([1], T), ([2], F), ([3], F)]),
+        ("1,b\n2,a\n3,B", {"multiclass": True}, [([1], "b"), ([2], "a"), ([3], "b")]),
+        (
+            arff(
+                "real",
+                r"{pos,'won\'t'}",
+                "1,pos % the lab's own",
+                "2,pos%late",
+                '3,"pos",',
+                r"4,'won\'t'",
+            ),
+            {"positive": "pos"},
+            [([1], T), ([2], T), ([3], T), ([4], F)],
+        ),
+        (arff("{0,1}", "{A,a}", "0,A", "1,a"), {"positive": "a"}, [([0], F), ([1], T)]),
     ],
 )
 def test_what_the_options_settle(text, choices, samples):
@@ -243,3 +295,23 @@ def test_bytes(monkeypatch):
     monkeypatch.setattr(dataset, "SIZE_LIMIT", 3)
     with pytest.raises(ValueError, match="larger than the limit"):
         read(b"1,1\n")
+
+
+@pytest.mark.parametrize(
+    ("training", "test", "choices", "result"),
+    [
+        ("id,x,y\n1,5,a\n2,6,b", "id,x,y\n9,7,b\n9,8,b", {"positive": "a"}, [([7], F), ([8], F)]),
+        ("1 0:1 2:1\n0 1:1", "1 1:4 7:1", {}, [([0, 4, 0], T)]),
+        ("a,b,y\n1,2,1", "b,a,y\n1,2,1", {}, "its columns"),
+        ("1,2,1", "1,1", {}, "its columns"),
+        ("1,2,1", "1 1:1 2:2", {}, "LIBSVM"),
+        ("x,y\n5,a\n6,b", "x,y\n5,c", {"positive": "a"}, "line 2.*not in the training file"),
+    ],
+)
+def test_a_test_file_is_read_as_the_training_file_was(training, test, choices, result):
+    read = partial(read_dataset, test, Choices(**choices), training=read_table(training, **choices))
+    if isinstance(result, str):
+        with pytest.raises(ValueError, match=result):
+            read()
+    else:
+        assert read().samples == result

@@ -1,6 +1,7 @@
 """Each law fails where it should. That they hold is in tests/test_properties.py."""
 
 from itertools import count
+from unittest import mock
 
 import pytest
 
@@ -57,6 +58,13 @@ def test_it_fails(law, arguments, options, message):
 
 def test_every_law_is_seen_to_fail():
     assert {law.__name__ for law, *_ in BROKEN} == set(laws.__all__) - {"Violation"}
+
+
+def test_the_pa1_bound_is_the_papers():
+    # Against zero weights each of the three losses is 1, so it is max(2, 1)·(0 + 2·1·3) = 12.
+    with mock.patch.object(laws, "at_most") as compare:
+        laws.pa1_bound(MANY[:3], H, 1)
+    compare.assert_called_once_with("the number of mistakes", 1, 12)
 
 
 def test_the_pa_bound_needs_a_u_without_loss():

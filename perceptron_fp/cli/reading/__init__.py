@@ -3,8 +3,8 @@
 1. A file is ARFF if it starts with @relation, LIBSVM if its rows are index:value pairs, and
    otherwise a table, whose delimiter is the one that gives its last rows the most values.
 2. Text above the data is a title or the header. A line that could be data is read as data.
-3. The label is the last column. A column that the file marks as an index is left out.
-4. Where a file could mean two things, it is refused, naming the option that settles it.
+3. The label is the last column. A column is left out only on a mark that can mean nothing else.
+4. All other doubt is a refusal, which names the option that settles it.
 5. Whatever was left out is reported, and every error names its line.
 """
 

@@ -1,16 +1,12 @@
-"""Weka's ARFF, in its dense form."""
+"""Weka's ARFF, in its dense form, with Weka's rules for quotes, comments and declared types."""
 
 import re
 from collections.abc import Sequence
 
-from .choices import Grid, at_line, check_width
-from .delimited import split
+from .choices import Grid, Row, at_line, check_width
 
-ATTRIBUTE = re.compile(r"""@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))""", re.IGNORECASE)
-
-
-def uncommented(lines: Sequence[str]) -> list[str]:
-    return [re.sub(r"(^|\s)%[^'\"]*$|^\s*%.*", "", line).strip() for line in lines]
+TOKEN = re.compile(r"""%.*|(["'])((?:\\.|(?!\1)[^\\])*)\1|[{}]|[^\s,{}%"']+|["']""")
+NUMERIC = "numeric", "real", "integer"
 
 
 def is_arff(lines: Sequence[str]) -> bool:
@@ -18,18 +14,27 @@ def is_arff(lines: Sequence[str]) -> bool:
     return first.lstrip().lower().startswith("@relation")
 
 
+def tokens(line: int, text: str) -> list[str]:
+    found = [match for match in TOKEN.finditer(text) if match[0][0] != "%"]
+    if any(match[0] in ("'", '"') for match in found):
+        raise at_line(line, "a quote is not closed")
+    return [re.sub(r"\\(.)", r"\1", match[2]) if match[1] else match[0] for match in found]
+
+
 def read_arff(lines: Sequence[str]) -> Grid:
-    lines = uncommented(lines)
-    start = next((i + 1 for i, line in enumerate(lines) if line.lower() == "@data"), len(lines))
-    names = ["".join(m.groups("")) for m in map(ATTRIBUTE.match, lines[:start]) if m]
-    data = [""] * start + lines[start:]  # so that the line numbers stay
-    delimiter = "," if any("," in line for line in data) else " "
-    if not (rows := split(data, delimiter, "'" if any("'" in line for line in data) else '"')):
+    every = [Row(i, cells) for i, text in enumerate(lines, 1) if (cells := tokens(i, text))]
+    start = next((i for i, row in enumerate(every) if row.cells[0].lower() == "@data"), len(every))
+    attributes = [c[1:] for _, c in every[:start] if c[0].lower() == "@attribute" and c[2:]]
+    if not (rows := every[start + 1 :]):
         raise at_line(len(lines), "this ARFF file has no rows under an @data line")
-    for row in rows:
-        if row.cells[0].startswith("{"):
-            raise at_line(row.line, "sparse ARFF is not read; save it as dense ARFF or as LIBSVM")
-    check_width(rows, len(names), "the @attribute lines call for")
-    if len(names) < 2:
-        raise at_line(rows[0].line, "a row needs at least one feature and a label")
-    return Grid(rows, names, [])
+    for line, cells in rows:
+        if cells[0] == "{":
+            raise at_line(line, "sparse ARFF is not read; save it as dense ARFF or as LIBSVM")
+        if "{" in cells[len(attributes) :]:
+            raise at_line(line, "this row has a weight, which a perceptron cannot take; remove it")
+    check_width(rows, len(attributes), "the @attribute lines call for")
+    declared = {
+        j: kind for j, (_, *kind) in enumerate(attributes) if kind[0].lower() not in NUMERIC
+    }
+    values = {j: kind[1:-1] if kind[0] == "{" else [] for j, kind in declared.items()}
+    return Grid(rows, [name for name, *_ in attributes], [], ",", values)

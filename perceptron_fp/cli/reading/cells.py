@@ -55,11 +55,9 @@ def why_not_a_number(cell: str) -> str:
     if cell.lower() in MISSING:
         return f"{brief(cell)} is not a number; fill in or remove the rows with missing values"
     hint = "; if this column holds the labels, pass --label, and to leave it out, --ignore"
-    return f"{brief(cell)} is not a number{hint * (not re.match(r'[-+.]?[0-9]', cell))}"
+    return f"{brief(cell)} is not a number{'' if re.match(r'[-+.]?[0-9]', cell) else hint}"
 
 
 def label_key(cell: str) -> object:
     """What makes two labels the same: the number, or the word in any case."""
-    if cell.lower() in MISSING:
-        raise ValueError(f"the label is missing ({cell!r})" if cell else "the label is empty")
     return to_number(cell, exact=True) if is_number(cell) else normalize("NFKC", cell).casefold()

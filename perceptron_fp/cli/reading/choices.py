@@ -1,7 +1,9 @@
 """What the user has said about a file, and what every format is first read into."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+HEADER_OR_NOT = "this could be a header or a sample; say which with --header or --no-header"
 
 
 class Choices(NamedTuple):
@@ -14,6 +16,7 @@ class Choices(NamedTuple):
     header: bool | None = None
     ignore: Sequence[str] = ()
     keep: Sequence[str] = ()
+    multiclass: bool = False
 
 
 class Row(NamedTuple):
@@ -27,14 +30,17 @@ class Grid(NamedTuple):
     rows: list[Row]
     names: list[str]
     left_out: list[str]
-    decimal: str = "point"  # the usual mark for such a file
+    delimiter: str = " "
+    declared: Mapping[int, list[str]] = {}  # ARFF's columns that are not numeric, and their values
+    names_may_be: str = ""  # "a title" or "a remark", where they are only words between spaces
 
 
 def at_line(line: int, problem: object, column: int | None = None) -> ValueError:
     return ValueError(f"line {line}{'' if column is None else f', column {column + 1}'}: {problem}")
 
 
-def check_width(rows: Sequence[Row], width: int, source: str) -> None:
+def check_width(rows: Sequence[Row], width: int, source: str, advice: str = "") -> None:
     for row in rows:
         if len(row.cells) != width:
-            raise at_line(row.line, f"{source} {width} cells, but this has {len(row.cells)}")
+            problem = f"{source} {width} cells, but this has {len(row.cells)}"
+            raise at_line(row.line, problem + advice if row is rows[0] else problem)

@@ -5,10 +5,14 @@ from collections.abc import Sequence
 from reprlib import repr as brief
 from typing import NamedTuple
 
-from .cells import is_number
-from .choices import Choices, Grid
+from toolz import isdistinct
 
-INDEX_NAME = re.compile(r"#?(id|index|unnamed: 0(\.\d+)*)", re.IGNORECASE)
+from .cells import is_number
+from .choices import Choices, Grid, at_line
+
+INDEX_NAME = re.compile(r"#|#?(id|index|unnamed: 0(\.\d+)*)", re.IGNORECASE)
+LABEL_NAMES = "class", "label", "target", "y"
+SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
 MANY_ROWS = 8  # fewer that count up by 1 may well be a feature that was typed by hand
 
 
@@ -23,37 +27,42 @@ def choose_columns(grid: Grid, choices: Choices) -> Columns:
     kept = {find(grid, "--keep", name) for name in choices.keep}
     chosen = None if choices.label is None else find(grid, "--label", choices.label)
     if both := ignored & (kept | {chosen}):
-        raise ValueError(
-            f"--ignore leaves out column {called(grid, min(both))}, which is also asked for"
-        )
+        raise ValueError(f"--ignore leaves out {called(grid, min(both))}, which is also asked for")
     columns = [j for j in range(len(grid.rows[0].cells)) if j not in ignored]
     unsettled = [j for j in columns if j not in kept and j != chosen]
-    indices = [
-        j for j in unsettled if is_index(grid, j, is_last=chosen is None and j == columns[-1])
-    ]
-    columns = [j for j in columns if j not in indices]
-    if len(columns) < 2:
+    if chosen is None and columns[-1] in unsettled and not could_name_rows(grid, columns[-1]):
+        unsettled.pop()  # classes repeat, so these are labels, whatever their name
+    indices = [j for j in unsettled if is_index(grid, j)]
+    *features, label = sorted(
+        (j for j in columns if j not in indices), key=lambda j: j == chosen
+    ) or [0]
+    if not features:
         how = (
-            f"; to learn from column {called(grid, indices[0])}, pass --keep {indices[0] + 1}"
+            f"; to learn from {called(grid, indices[0])}, pass --keep {indices[0] + 1}"
             if indices
             else ""
         )
         raise ValueError(f"a row needs at least one feature and a label{how}")
-    label = columns[-1] if chosen is None else chosen
-    features = [j for j in columns if j != label]
-    first = [row.cells[features[0]] for row in grid.rows]
-    if (
-        features[0] in unsettled
-        and features[1:]
-        and len(first) >= MANY_ROWS
-        and numbers_the_rows(first)
-    ):
+    is_first_of_many = features[0] in unsettled and features[1:] and len(grid.rows) >= MANY_ROWS
+    if is_first_of_many and numbers_the_rows(grid, features[0]):
         raise ambiguous(grid, features[0], "numbers the rows")
+    for j in features:
+        if j in grid.declared and sorted(grid.declared[j]) != ["0", "1"]:
+            raise ValueError(f"{called(grid, j)} is not declared numeric; pass --ignore {j + 1}")
+        if chosen is None and is_named_as_labels(grid, j) and not is_named_as_labels(grid, label):
+            raise ValueError(
+                f"{called(grid, j)} is named like the labels, but is not the last; pass "
+                f"--label {j + 1}, or --label {label + 1} for the last"
+            )
     return Columns(label, features, sorted({*ignored, *indices}))
 
 
-def called(grid: Grid, column: int) -> str:
+def name_of(grid: Grid, column: int) -> str:
     return brief(grid.names[column]) if grid.names and grid.names[column] else str(column + 1)
+
+
+def called(grid: Grid, column: int) -> str:
+    return f"column {name_of(grid, column)}"
 
 
 def find(grid: Grid, option: str, name: str) -> int:
@@ -72,37 +81,53 @@ def find(grid: Grid, option: str, name: str) -> int:
     raise ValueError(f"{option} {name!r} is neither a number from 1 to {width} nor {known}")
 
 
-def is_index(grid: Grid, column: int, is_last: bool) -> bool:
-    """Whether the header marks it as one. An empty name counts only at the left."""
+def is_named_as_labels(grid: Grid, column: int) -> bool:
+    """A y right after an x is a coordinate, unless it is the last."""
+    names = [name.lower() for name in grid.names]
+    is_coordinate = names[column - 1 : column + 1] == ["x", "y"] and column < len(names) - 1
+    return bool(names) and names[column] in LABEL_NAMES and not is_coordinate
+
+
+def is_index(grid: Grid, column: int) -> bool:
+    """It takes both an index's name and an index's values. An empty name counts at the left."""
     if not grid.names or (
         any(grid.names[: column + 1]) and not INDEX_NAME.fullmatch(grid.names[column])
     ):
         return False
-    cells = [row.cells[column] for row in grid.rows]
-    if is_last and len(set(cells)) < max(len(cells), 3):
-        return False  # classes repeat, so these are labels
-    if not could_name_rows(cells):
-        raise ambiguous(grid, column, "is named like an index, but holds fractions")
+    counts_up = numbers_the_rows(grid, column)
+    if grid.names_may_be == "a remark" and not counts_up:
+        return False
+    for line, cells in grid.rows:
+        if SUMMARY.fullmatch(cells[column]):
+            raise at_line(line, f"{cells[column]!r} is no sample; start this line with '# '")
+    if grid.names_may_be == "a remark" or (grid.names_may_be == "a title" and not counts_up):
+        raise ambiguous(grid, column, f"is named like an index, in what may be {grid.names_may_be}")
+    if not could_name_rows(grid, column):
+        raise ambiguous(grid, column, "is named like an index, but its values are not those of one")
     return True
 
 
-def could_name_rows(cells: Sequence[str]) -> bool:
-    """Row names are whole numbers or text."""
-    return not any(is_number(cell) and float(cell.replace(",", ".")) % 1 for cell in cells)
+def column_of(grid: Grid, column: int) -> Sequence[float | str]:
+    cells = (row.cells[column] for row in grid.rows)
+    return [float(cell.replace(",", ".")) if is_number(cell) else cell for cell in cells]
 
 
-def numbers_the_rows(cells: Sequence[str]) -> bool:
-    if not all(map(is_number, cells)):
-        return False
-    numbers = [float(cell.replace(",", ".")) for cell in cells]
-    return numbers[0] in (0, 1) and numbers == [numbers[0] + i for i in range(len(cells))]
+def could_name_rows(grid: Grid, column: int) -> bool:
+    """Row names are distinct, and are all text or all whole numbers."""
+    values = column_of(grid, column)
+    kinds = {"text" if isinstance(value, str) else value % 1 for value in values}
+    return kinds in ({"text"}, {0}) and isdistinct(row.cells[column] for row in grid.rows)
+
+
+def numbers_the_rows(grid: Grid, column: int) -> bool:
+    return any(column_of(grid, column) == [*range(n, n + len(grid.rows))] for n in (0, 1))
 
 
 def ambiguous(grid: Grid, column: int, why: str) -> ValueError:
-    number = (
+    name = (
         grid.names[column] if str(column + 1) in grid.names and grid.names[column] else column + 1
     )
     return ValueError(
-        f"column {called(grid, column)} {why}; pass --ignore {number} to leave it out, or "
-        f"--keep {number} to learn from it"
+        f"{called(grid, column)} {why}; pass --ignore {name} to leave it out, or --keep {name} "
+        "to learn from it"
     )

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from reprlib import repr as brief
+from typing import Any
 
-from ...arithmetic.number_types import Num, too_long_for_float
+from ...arithmetic.number_types import Num, counted, too_long_for_float
 from ..progress import Show
 from .arff import is_arff, read_arff
 from .cells import EITHER_WAY, to_number
 from .choices import Choices, Grid, Row, at_line
-from .columns import called, choose_columns
+from .columns import Columns, called, choose_columns, name_of
 from .delimited import read_delimited
-from .labels import chosen_labels, standard_labels
+from .labels import Labels, read_labels
 from .libsvm import is_libsvm, read_libsvm
 
 SIZE_LIMIT = 100_000_000  # bytes
@@ -29,29 +30,37 @@ MOST_NAMED = 6
 class Dataset:
     """Row i has `values[i]` for the features at `positions[i]`, and 0 for any others."""
 
-    rows: list[Row]
-    columns: list[Sequence[int]]  # where in each row those values were written
+    grid: Grid
+    layout: Any  # the Columns of a table, or the range of LIBSVM's indices
+    columns: Sequence[Sequence[int]]  # where in each row those values were written
     values: list[list[Num]]
     positions: Sequence[Sequence[int]]
     width: int
-    labels: list[bool]
-    names: list[str]  # of the features, if the file has any
+    classes: Labels
     summary: str
+
+    @property
+    def labels(self) -> list[Any]:
+        return self.classes.values
+
+    @property
+    def names(self) -> list[str]:
+        return [self.grid.names[j] for j in self.columns[0]] if self.grid.names else []
 
     @cached_property
     def lines(self) -> list[int]:
-        return [row.line for row in self.rows]
+        return [row.line for row in self.grid.rows]
 
     @cached_property
     def number_type(self) -> type:
         return next((type(xs[0]) for xs in self.values if xs), int)
 
     @cached_property
-    def samples(self) -> list[tuple[list[Num], bool]]:
+    def samples(self) -> list[tuple[list[Num], Any]]:
         """With every zero written out."""
-        if len(self.rows) * self.width > CELL_LIMIT:
+        if len(self.grid.rows) * self.width > CELL_LIMIT:
             raise ValueError(
-                f"{len(self.rows):,} rows of {self.width:,} features are past the limit of "
+                f"{len(self.grid.rows):,} rows of {self.width:,} features are past the limit of "
                 f"{CELL_LIMIT:,} cells. With the [fast] extra they are learned as sparse rows, "
                 "though not under --exact, --trace or --plot"
             )
@@ -67,7 +76,7 @@ class Dataset:
 
     def as_written(self, i: int) -> Iterator[tuple[int, Decimal]]:
         """Row i's features, by position, with the digits that the file has."""
-        cells = self.rows[i].cells
+        cells = self.grid.rows[i].cells
         numbers = (Decimal(cells[column].replace(",", ".")) for column in self.columns[i])
         return zip(self.positions[i], numbers)
 
@@ -88,67 +97,68 @@ def read_text(path: str) -> str:
     return text
 
 
-def read_dataset(text: str, choices: Choices, show: Show = lambda _: None) -> Dataset:
+def read_dataset(
+    text: str, choices: Choices, show: Show = lambda _: None, training: Dataset | None = None
+) -> Dataset:
+    """A test file is read as its `training` file was."""
     lines = re.split(r"\r\n|\r|\n", text)
-    if is_arff(lines):
-        return from_grid(read_arff(lines), choices, show)
-    if is_libsvm(lines):
-        return from_libsvm(lines, choices, show)
-    return from_grid(read_delimited(lines, choices.header), choices, show)
-
-
-def from_grid(grid: Grid, choices: Choices, show: Show) -> Dataset:
-    label, features, left_out = choose_columns(grid, choices)
+    is_sparse = not is_arff(lines) and is_libsvm(lines)
+    if training and is_sparse != isinstance(training.layout, range):
+        raise ValueError("only one of the two files is in LIBSVM's format")
+    if is_sparse:
+        return from_libsvm(lines, choices, show, training)
+    grid = read_arff(lines) if is_arff(lines) else read_delimited(lines, choices)
+    layout = like_training(grid, training) if training else choose_columns(grid, choices)
+    label, features, left_out = layout
     rows, columns = grid.rows, [features] * len(grid.rows)
     values = numbers(rows, columns, choices.exact, show)
     check_decimal_marks(grid, features, choices.decimal)
-    labels, counted = read_labels(rows, label, choices, not grid.names and choices.header is None)
-    named = [called(grid, j) for j in features]
+    labels = read_labels(grid, label, choices, training.classes if training else None)
+    named = [name_of(grid, j) for j in features]
     if len(named) > MOST_NAMED:
         named[MOST_NAMED // 2 : -1] = ["..."]
-    listed = f"column{'s' * (len(features) > 1)} {', '.join(named)}"
-    summary = summarise(
-        len(rows),
-        f"{plural(len(features), 'feature')} ({listed})",
-        f"column {called(grid, label)}, {counted}",
-        [f"column {called(grid, j)}" for j in left_out] + grid.left_out,
-    )
-    names = [grid.names[j] for j in features] if grid.names else []
+    which = f"columns {', '.join(named)}" if features[1:] else f"column {named[0]}"
+    grid.left_out[:0] = [called(grid, j) for j in left_out]
+    summary = summarise(grid, len(features), which, f"{called(grid, label)}, {labels.summary}")
     positions = [range(len(features))] * len(rows)
-    return Dataset(rows, list(columns), values, positions, len(features), labels, names, summary)
+    return Dataset(grid, layout, columns, values, positions, len(features), labels, summary)
 
 
-def from_libsvm(lines: Sequence[str], choices: Choices, show: Show) -> Dataset:
+def like_training(grid: Grid, training: Dataset) -> Columns:
+    ours, theirs = (g.names or len(g.rows[0].cells) for g in (grid, training.grid))
+    are_named = grid.names and training.grid.names and grid.names_may_be != "a remark"
+    if len(grid.rows[0].cells) != len(training.grid.rows[0].cells) or (
+        are_named and ours != theirs
+    ):
+        raise ValueError(
+            f"its columns ({brief(ours)}) are not the training file's ({brief(theirs)})"
+        )
+    layout: Columns = training.layout
+    return layout
+
+
+def from_libsvm(
+    lines: Sequence[str], choices: Choices, show: Show, training: Dataset | None
+) -> Dataset:
     if choices.label not in (None, "1") or choices.header or choices.keep:
         raise ValueError("a LIBSVM file has its label first, and no header or index column")
-    rows, positions, first_index, width = read_libsvm(lines, choices.ignore)
-    columns: list[Sequence[int]] = [range(1, len(row.cells)) for row in rows]
+    known = training.layout if training else None
+    rows, positions, indices, width = read_libsvm(lines, choices.ignore, known)
+    grid = Grid(rows, [], [f"index {index}" for index in choices.ignore])
+    columns = [range(1, len(row.cells)) for row in rows]
     values = numbers(rows, columns, choices.exact, show)
-    labels, counted = read_labels(rows, 0, choices, may_have_header=False)
-    features = f"{plural(width, 'feature')} (LIBSVM indices from {first_index})"
-    left_out = [f"index {index}" for index in choices.ignore]
-    summary = summarise(len(rows), features, f"column 1, {counted}", left_out)
-    return Dataset(rows, columns, values, positions, width, labels, [], summary)
+    labels = read_labels(
+        grid, 0, choices._replace(header=False), training.classes if training else None
+    )
+    which = f"LIBSVM indices from {indices.start}"
+    summary = summarise(grid, width, which, f"column 1, {labels.summary}")
+    return Dataset(grid, indices, columns, values, positions, width, labels, summary)
 
 
-def read_labels(
-    rows: Sequence[Row], column: int, choices: Choices, may_have_header: bool
-) -> tuple[list[bool], str]:
-    """The labels, and their counts in words."""
-    if choices.positive is None:
-        labels, falses = standard_labels(rows, column, may_have_header), ""
-    else:
-        labels, falses = chosen_labels(rows, column, choices.positive, may_have_header)
-    return labels, f"True in {sum(labels):,}" + f" and False for {falses}" * bool(falses)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def summarise(count: int, features: str, label: str, left_out: Sequence[str]) -> str:
-    summary = f"read {plural(count, 'row')} of {features}; the label is {label}"
-    return summary + f"; left out {', '.join(left_out)}" * bool(left_out)
+def summarise(grid: Grid, width: int, which: str, label: str) -> str:
+    features = f"{counted(width, 'feature')} ({which})"
+    summary = f"read {counted(len(grid.rows), 'row')} of {features}; the label is {label}"
+    return f"{summary}; left out {', '.join(grid.left_out)}" if grid.left_out else summary
 
 
 def numbers(
@@ -186,7 +196,11 @@ def check_decimal_marks(grid: Grid, columns: Sequence[int], decimal: str | None)
                     yield row.line, j, cell, "point" if "." in cell else "comma"
 
     evident = next((mark for *_, cell, mark in marked() if not EITHER_WAY.fullmatch(cell)), None)
-    expected = decimal or evident or grid.decimal
+    if grid.delimiter.isspace() and len(columns) == 1 and evident == "comma" and not decimal:
+        line, column, cell, _ = next(marked())
+        problem = f"{cell!r} could be one feature or two; pass --decimal comma for one"
+        raise at_line(line, f"{problem}, or put the same delimiter before the label", column)
+    expected = decimal or evident or ("comma" if grid.delimiter == ";" else "point")
     for line, column, cell, mark in marked():
         if mark == expected:
             continue

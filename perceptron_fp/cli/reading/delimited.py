@@ -6,50 +6,78 @@ from collections import Counter
 from collections.abc import Sequence
 
 from .cells import GROUPED, LONGEST_CELL, MISSING, WORDS, is_number, is_value
-from .choices import Grid, Row, at_line, check_width
-from .columns import could_name_rows, numbers_the_rows
+from .choices import HEADER_OR_NOT, Choices, Grid, Row, at_line, check_width
+from .columns import could_name_rows
 
 DELIMITERS = ";", "\t", ",", " "  # the earlier wins a draw
 LAST_ROWS = 50  # that decide the delimiter
 COMMENT = re.compile(r"\s*#+(\s|$)")
 USUAL_LABELS = {"1", "+1", "0", "-1", *WORDS}
 
-NO_DATA = "there are no rows of numbers down to this last line"
-HEADER_OR_NOT = "this could be a header or a sample; say which with --header or --no-header"
 
-
-def read_delimited(lines: Sequence[str], has_header: bool | None) -> Grid:
+def read_delimited(lines: Sequence[str], choices: Choices) -> Grid:
     delimiter = delimiter_of(lines)
     if not (rows := split(lines, delimiter)):
         raise ValueError("there are no rows")
-    rows = without_margins(rows)
+    rows = without_padding(rows, delimiter)
     widths = [len(row.cells) for row in rows if any(map(is_value, row.cells))]
     width = max(reversed(widths), key=Counter(widths).__getitem__, default=0)
-    start = data_start(rows, width, delimiter, has_header)
+    start = data_start(rows, width, delimiter, choices.header)
     if not widths or start == len(rows):
-        raise at_line(rows[-1].line, NO_DATA)
+        raise at_line(rows[-1].line, "there are no rows of numbers down to this last line")
     above, rows = rows[:start], rows[start:]
-    check_width(rows, width, "most rows have")
-    if width < 2:
-        raise at_line(rows[0].line, "a row needs at least one feature and a label")
-
-    header = None if has_header is False else full_header(above, width)
-    if above and not header and has_header is not False:
-        header = short_header(above[-1], rows, delimiter, lines, bool(has_header))
-    names = header.cells if header else names_in_a_comment(lines[: rows[0].line], width, delimiter)
-    if not header and has_header is None and is_numbered_by_pandas(rows, delimiter):
+    check_width(rows, width, "most rows have", "; if this line is no sample, pass --header")
+    grid = Grid(rows, [], [f"line {row.line}" for row in above], delimiter)
+    if header := None if choices.header is False else header_in(above, grid, lines, choices):
+        is_sure = delimiter != " " or choices.header or '"' in lines[header.line - 1]
+        grid.left_out.remove(f"line {header.line}")
+        return grid._replace(names=header.cells, names_may_be="" if is_sure else "a title")
+    if choices.header is None and is_numbered_by_pandas(grid):
         raise at_line(rows[0].line, HEADER_OR_NOT)
-    titles = [f"line {row.line}" for row in above if not header or row.line != header.line]
-    return Grid(rows, names, titles, "comma" if delimiter == ";" else "point")
+    # numpy writes its header as the last comment above the data.
+    comment = next((line for line in lines[rows[0].line - 1 :: -1] if COMMENT.match(line)), "")
+    if comment.startswith("#\t") and comment.count("\t") == width - 1:  # a column named #
+        comment = comment.replace("#", "id", 1)
+    for names in comment.lstrip(" #").split(delimiter), words(comment.lstrip(" #")):
+        if len(names) == width and not any(map(is_number, names)):
+            doubt = "" if delimiter in comment.replace(" ", "") else "a remark"
+            return grid._replace(names=[name.strip() for name in names], names_may_be=doubt)
+    return grid
 
 
-def split(lines: Sequence[str], delimiter: str, quote: str = '"') -> list[Row]:
+def header_in(
+    above: Sequence[Row], grid: Grid, lines: Sequence[str], choices: Choices
+) -> Row | None:
+    """The line above the data that names its columns, with a cell for each."""
+    width = len(grid.rows[0].cells)
+    if full := [row for row in above if len(row.cells) == width and sum(map(bool, row.cells)) > 1]:
+        return max(full, key=lambda row: sum(map(bool, row.cells)))
+    line, cells = above[-1] if above else (0, [])
+    if len(names := [cell for cell in cells if cell]) < 2 or any(map(is_number, names)):
+        return None
+    if len(names) == width - 1 and could_name_rows(grid, 0):
+        first = lines[grid.rows[0].line - 1].strip()
+        is_from_r = first.startswith('"') and first.count('"') < 2 * width  # it quotes only text
+        if "1" in choices.keep:
+            return Row(line, [*names, ""])
+        if "1" in choices.ignore or is_from_r:
+            return Row(line, ["", *names])
+        raise at_line(
+            line,
+            f"there are {width} columns but {len(names)} names, so column 1 could be row names; "
+            "pass --ignore 1 if it is, --keep 1 if not, or --no-header if this line is a title",
+        )
+    if choices.header or (grid.delimiter != " " and not any(" " in name for name in names)):
+        problem = f"the header has {len(cells)} cells, but the rows have {width}"
+        raise at_line(line, f"{problem}; if it is a title, pass --no-header")
+    return None
+
+
+def split(lines: Sequence[str], delimiter: str) -> list[Row]:
     """The rows that hold anything, each with the line on which it starts."""
     kept = spaced(["" if COMMENT.match(line) else line for line in lines], delimiter)
     ended = (f"{line}\n" for line in kept)
-    reader = csv.reader(
-        ended, delimiter=delimiter, quotechar=quote, skipinitialspace=True, strict=True
-    )
+    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
     rows = []
     while (line := reader.line_num + 1) <= len(kept):
         try:
@@ -106,8 +134,11 @@ def spaced(lines: Sequence[str], delimiter: str) -> list[str]:
     return [" ".join(line.split()) if delimiter == " " else line.rstrip(" ") for line in lines]
 
 
-def without_margins(rows: list[Row]) -> list[Row]:
-    """Drop the columns at either side that are empty in every row."""
+def without_padding(rows: list[Row], delimiter: str) -> list[Row]:
+    """Drop the columns at either side that are empty in every row, and tabs that only align."""
+    data = [row.cells for row in rows if any(map(is_value, row.cells))]
+    if delimiter == "\t" and len({sum(map(bool, c)) for c in data}) == 1 < len(set(map(len, data))):
+        return [Row(row.line, [cell for cell in row.cells if cell]) for row in rows]
     left = min(next(j for j, cell in enumerate(row.cells) if cell) for row in rows)
     right = max(max(j for j, cell in enumerate(row.cells) if cell) for row in rows) + 1
     return [Row(row.line, row.cells[left:right]) for row in rows]
@@ -117,16 +148,14 @@ def data_start(rows: Sequence[Row], width: int, delimiter: str, has_header: bool
     """The position of the first row that is neither a title nor the header."""
     start = 0
     while start < len(rows) and is_text(rows, start, width, delimiter):
-        if has_header is False and len(rows[start].cells) == width == sum(
-            map(bool, rows[start].cells)
-        ):
+        if has_header is False and len(rows[start].cells) == width and all(rows[start].cells):
             break
         start += 1
-    named = any(sum(map(bool, row.cells)) >= max(2, width - 1) for row in rows[:start])
-    pandas = rows[start:] and rows[start].cells == ["", *map(str, range(width - 1))]
-    return min(
-        len(rows), start + bool(not named and (has_header or (pandas and has_header is None)))
-    )
+    is_named = any(sum(map(bool, row.cells)) >= max(2, width - 1) for row in rows[:start])
+    if is_named or start == len(rows) or has_header is False:
+        return start
+    is_from_pandas = rows[start].cells == ["", *map(str, range(width - 1))]
+    return start + 1 if has_header or is_from_pandas else start
 
 
 def is_text(rows: Sequence[Row], at: int, width: int, delimiter: str) -> bool:
@@ -149,40 +178,14 @@ def is_text(rows: Sequence[Row], at: int, width: int, delimiter: str) -> bool:
     return 2 * sum(worded) > len(filled) and not has_a_label
 
 
-def full_header(above: Sequence[Row], width: int) -> Row | None:
-    headers = [row for row in above if len(row.cells) == width and sum(map(bool, row.cells)) > 1]
-    return max(headers, key=lambda row: sum(map(bool, row.cells)), default=None)
+def is_numbered_by_pandas(grid: Grid) -> bool:
+    """Columns with no names are written as 0, 1, 2..., and from 0 again after a `concat`.
 
-
-def short_header(
-    text: Row, rows: Sequence[Row], delimiter: str, lines: Sequence[str], is_header: bool
-) -> Row | None:
-    """R gives the column of row names no cell in the header."""
-    names, width = [cell for cell in text.cells if cell], len(rows[0].cells)
-    is_header |= lines[text.line - 1].lstrip().startswith('"') and len(names) > 1
-    is_header |= delimiter != " " and len(names) > 1 and not any(" " in name for name in names)
-    first = [row.cells[0] for row in rows]
-    if len(names) == width - 1 > 1 and could_name_rows(first) and len(set(first)) == len(first):
-        if is_header or numbers_the_rows(first):
-            return Row(text.line, ["", *names])
-        problem = "this could be a header that leaves out a column of row names, or a title"
-        raise at_line(text.line, f"{problem}; say which with --header or --no-header")
-    if is_header:
-        problem = f"the header has {len(text.cells)} cells, but the rows have {width}"
-        raise at_line(text.line, f"{problem}; if it is a title, pass --no-header")
-    return None
-
-
-def names_in_a_comment(lines: Sequence[str], width: int, delimiter: str) -> list[str]:
-    """numpy writes its header as the last comment above the data."""
-    comment = next((line for line in reversed(lines) if COMMENT.match(line)), "").lstrip(" #")
-    for names in [name.strip() for name in comment.split(delimiter)], words(comment):
-        if len(names) == width and not any(map(is_number, names)):
-            return names
-    return []
-
-
-def is_numbered_by_pandas(rows: Sequence[Row], delimiter: str) -> bool:
-    """Columns with no names are written as 0, 1, 2... By hand, `0 1` is a usual first sample."""
-    numbered = rows[0].cells == [str(j) for j in range(len(rows[0].cells))]
-    return numbered and len(rows) > 1 and (delimiter != " " or rows[1].cells[0].endswith(".0"))
+    By hand, such a line is a usual first sample. So most of them count only above decimals.
+    """
+    first, *below = (row.cells for row in grid.rows)
+    counts = [[str(j) for n in (k, len(first) - k) for j in range(n)] for k in range(len(first))]
+    has_decimals = any(all("." in cell for cell in column) for column in zip(*below))
+    if grid.delimiter == " ":
+        return first == counts[0] and bool(below) and below[0][0].endswith(".0")
+    return bool(below) and (first == counts[0] or (first in counts and has_decimals))

@@ -17,12 +17,12 @@ class SparseRows(NamedTuple):
 
     rows: list[Row]
     positions: list[list[int]]
-    first_index: int
+    indices: range
     width: int
 
 
 def tokens(line: str) -> list[str]:
-    return line.partition("#")[0].split()
+    return [cell for cell in line.partition("#")[0].split() if not cell.startswith("qid:")]
 
 
 def is_libsvm(lines: Sequence[str]) -> bool:
@@ -35,7 +35,7 @@ def is_libsvm(lines: Sequence[str]) -> bool:
     )
 
 
-def read_libsvm(lines: Sequence[str], ignore: Sequence[str]) -> SparseRows:
+def read_libsvm(lines: Sequence[str], ignore: Sequence[str], training: range | None) -> SparseRows:
     if not all(index.isdecimal() for index in ignore):
         raise ValueError("in a LIBSVM file, --ignore takes a feature's index")
     rows, indices = [], []
@@ -47,15 +47,18 @@ def read_libsvm(lines: Sequence[str], ignore: Sequence[str]) -> SparseRows:
             indices.append(sorted(entries))
             rows.append(Row(line, [cells[0], *map(entries.__getitem__, indices[-1])]))
     # The format counts from 1, but scikit-learn writes it from 0.
-    first = min(1, *(row[0] for row in indices if row))
-    last, dropped = max(row[-1] for row in indices if row), sorted(set(map(int, ignore)))
-    if dropped and not first <= dropped[0] <= dropped[-1] <= last:
-        raise ValueError(f"--ignore needs an index from {first} to {last}")
+    used = range(min(1, *(r[0] for r in indices if r)), max(r[-1] for r in indices if r) + 1)
+    if training and used.start < training.start:
+        raise ValueError("its indices count from 0, but those of the training file from 1")
+    used, dropped = training or used, sorted(set(map(int, ignore)))  # a new index has weight 0
+    if not all(j in used for j in dropped):
+        raise ValueError(f"--ignore needs an index from {used[0]} to {used[-1]}")
     positions = []
     for row, found in zip(rows, indices):
-        row.cells[1:] = [cell for j, cell in zip(found, row.cells[1:]) if j not in dropped]
-        positions.append([j - first - bisect(dropped, j) for j in found if j not in dropped])
-    return SparseRows(rows, positions, first, last + 1 - first - len(dropped))
+        kept = {j: cell for j, cell in zip(found, row.cells[1:]) if j in used and j not in dropped}
+        row.cells[1:] = kept.values()
+        positions.append([j - used.start - bisect(dropped, j) for j in kept])
+    return SparseRows(rows, positions, used, len(used) - len(dropped))
 
 
 def read_pair(line: int, cell: str) -> tuple[int, str]:

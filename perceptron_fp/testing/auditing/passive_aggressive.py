@@ -5,11 +5,10 @@ from dataclasses import replace
 from itertools import permutations
 from math import sqrt
 
-from ...algorithm import begin
-from ...online import online_steps
 from ...passive_aggressive import pa, pa1, pa2
 from ...rules import Rule
-from ...runs.steps import finish
+from ...runs.linear import begin
+from ...runs.steps import finish, steps
 from ..cases import F, RandomCases, T, large_loss
 from ..shrinking import shrink
 from ..truth import Learner, Samples, Weights
@@ -96,10 +95,7 @@ class PAAudit:
 
     def model(self, samples: Samples, rule: Rule) -> Weights:
         learner = replace(self.learner, rule=rule if self.on_loss else lambda h, s: rule(h, s))
-        steps = (
-            online_steps(samples, learner) if learner.passes else begin(samples, learner).steps()
-        )
-        return finish(steps).ws
+        return finish(steps(begin(samples, learner))).ws
 
     def explains(self, samples: Samples, rule: Rule = pa) -> bool:
         return alike(self.model(samples, rule), self.subject.weights(samples))
@@ -112,7 +108,7 @@ class PAAudit:
         if not self.on_loss and min(margins(ws, samples)) >= 0:
             self.learner = replace(self.learner, passes=None)
             return
-        run = online_steps(samples, replace(self.learner, passes=MOST_PASSES), every_visit=True)
+        run = steps(begin(samples, replace(self.learner, passes=MOST_PASSES)), every_visit=True)
         # Each pass has two updates; `ws` may be a rounding short of the second, or one update.
         reached = (step for step in run if step.after.ws[2] >= ws[2] * (1 - ROUNDING))
         visits = next((step.visits for step in reached), 2 * MOST_PASSES)

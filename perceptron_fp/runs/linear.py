@@ -1,0 +1,134 @@
+"""The original's parts, with a method's options applied to them."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import partial, reduce
+from typing import Any
+
+from toolz import peekn
+
+from .. import hypotheses
+from ..arithmetic.number_types import Num, for_updating
+from ..arithmetic.vectors import dot
+from ..budget import Searches, budget_for, linear_advice
+from ..hypotheses import Hyp
+from ..rules import Rule, checked_hyp
+from ..samples import Sample
+from ..separability import search
+from .method import FitOptions, Method
+from .reading import Pairs, as_printed, read_samples, stream_samples
+from .steps import Run, passes_over
+
+Test = Callable[[Hyp, Sample], bool]
+
+
+def begin(samples: Pairs, method: Method) -> Run[Hyp, Sample]:
+    ss: Iterable[Sample]
+    if method.is_streamed:
+        first, ss = peekn(1, stream_samples(samples, method.bias))
+    else:
+        first = ss = read_samples(samples, method.bias)
+    h0 = first_hypothesis(method, first)
+    parts = sample_score, test_of(method), adjust_of(method), partial(searches, ss, h0, method)
+    return Run(method, ss, h0, *parts, widen if method.is_streamed else None)
+
+
+def sample_score(h: Hyp, s: Sample) -> Num:
+    return dot(h.ws, s.a.xs)
+
+
+def test_of(method: Method) -> Test:
+    """The original's `test`, or its like for another tie rule or a margin."""
+    if method.ties == "false" and not method.margin:
+        return hypotheses.test
+    return lambda h, s: method.accepts(dot(h.ws, s.a.xs), s.y)
+
+
+def adjust_of(method: Method) -> Rule:
+    """The rule, checked if it is the user's own. Its results carry the method's tie rule."""
+    rule = method.rule if method.traits.has_step else partial(checked_update, method)
+    if method.ties == "false":
+        return rule
+    return lambda h, s: h if (new := rule(h, s)) is h else checked_hyp(new.ws, method.ties)
+
+
+def checked_update(method: Method, h: Hyp, s: Sample) -> Hyp:
+    if not isinstance(new := method.rule(h, s), Hyp):
+        raise TypeError(f"adjust must return a Hyp, not a {type(new).__name__}")
+    if len(new.ws) != len(h.ws):
+        raise ValueError(f"adjust turned {len(h.ws)} weights into {len(new.ws)}")
+    if not method.bias and new.ws[0] != 0:
+        raise ValueError("adjust moved the bias, which must stay 0 under bias=False")
+    if type(s.a.xs[0]) is Fraction and type(new.ws[0]) not in (Fraction, int):
+        raise TypeError("adjust rounded exact weights; write its constants as Fractions")
+    return new
+
+
+def widen(h: Hyp, s: Sample) -> Hyp:
+    """A stream shows its number type only as it goes, and the weights follow it."""
+    if type(h.ws[0]) is type(s.a.xs[0]):
+        return h
+    return checked_hyp(for_updating(h.ws, s.a.xs)[0], h.ties)
+
+
+def start_of(method: Method, width: int | None) -> Hyp:
+    """The method's start, checked against the samples' width if there are any."""
+    start = Hyp(()) if method.start is None else method.start
+    if not isinstance(start, Hyp):
+        raise TypeError(f"start must be a Hyp, not a {type(start).__name__}; write Hyp(weights)")
+    if not method.bias and any(start.ws[:1]):
+        raise ValueError("under bias=False, the bias of start (its first weight) must be 0")
+    if width is not None and len(start.ws) not in (0, width + 1):
+        raise ValueError(
+            f"start has {len(start.ws)} weights, but samples of width {width} need {width + 1}: "
+            "the bias, and then one for each feature"
+        )
+    # No run makes a -0.0, and a sparse pass, which skips zeros, would keep one.
+    return Hyp([w + 0.0 if type(w) is float else w for w in start.ws], method.ties)
+
+
+def first_hypothesis(method: Method, ss: Sequence[Any]) -> Hyp:
+    """The start, or else zeros, in the width and number type of the samples."""
+    if not ss:
+        return start_of(method, None)
+    h, xs = start_of(method, len(ss[0].a.xs) - 1), ss[0].a.xs
+    try:
+        return Hyp(for_updating(h.ws, xs)[0], method.ties)
+    except TypeError:
+        ours, theirs = type(h.ws[0]).__name__, type(xs[0]).__name__
+        raise TypeError(
+            f"start holds {ours}s, but the samples hold {theirs}s; write it in {theirs}s too"
+        ) from None
+
+
+def searches(ss: Iterable[Sample], h0: Hyp, method: Method) -> Searches:
+    question = len(h0.ws), method.bias, method.ties_in_a_proof
+    exact = search(((enumerate(s.a.xs), s.y) for s in ss), *question)
+    printed = search(((enumerate(as_printed(s.a.xs)), s.y) for s in ss), *question)
+    in_floats = any(type(w) is float for w in h0.ws)
+    return Searches(exact, printed if in_floats else None, linear_advice(method))
+
+
+class Walk:
+    """`go`'s samples. Each `iter` of them is one more pass, in the method's order."""
+
+    def __init__(self, run: Run[Hyp, Sample]) -> None:
+        self.pass_after, self.position, self.visits = passes_over(run.samples, run.method), -1, 0
+
+    def __iter__(self) -> Iterator[Sample]:
+        for self.position, s in self.pass_after(self.position):  # noqa: B020
+            self.visits += 1
+            yield s
+
+
+def prepare(samples: Pairs, rule: Rule, options: Mapping[str, Any]) -> tuple[Walk, Hyp, Test, Rule]:
+    """The `ss`, `h0`, `test` and `adjust` of `pla`. That `adjust` raises once the budget is out."""
+    run = begin(samples, Method.of("pla", rule, options, FitOptions))
+    ss, budget = Walk(run), budget_for(run)
+
+    def adjust(h: Hyp, s: Sample) -> Hyp:
+        due = [other for other in ss if not run.test(h, other)] if run.method.is_batch else [s]
+        budget.charge(h, ss.visits)
+        return reduce(run.adjust, due, h)
+
+    return ss, run.start, run.test, adjust
