@@ -1,13 +1,21 @@
-"""The command line: `perceptron-fp` with `fit`, `separate`, `audit` or `check`."""
+"""The command line: `perceptron-fp` with `fit`, `separate`, `audit`, `check` or `grade`."""
 
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
-from .arguments import parse
+from .arguments import BAD_INPUT, parse
 
-FAILED, BAD_INPUT = 1, 2
+# Each is imported only when it is needed, so that a command starts quickly.
+MODULES = {
+    "fit": ".fit",
+    "separate": ".verdicts",
+    "audit": ".check",
+    "check": ".check",
+    "grade": ".grade",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -16,13 +24,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         try:
             options = parse(sys.argv[1:] if argv is None else argv)
-            if options.subcommand == "fit":
-                from .fit import run
-            elif options.subcommand == "separate":
-                from .verdicts import run
-            else:
-                from .check import run
-            return 0 if run(options) else FAILED
+            module = import_module(MODULES[options.subcommand], __name__)
+            status: int = module.run(options)
+            return status
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:

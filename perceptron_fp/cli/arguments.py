@@ -21,6 +21,7 @@ from ..runs.method import MAX_UPDATES, Method, number_of_passes
 from ..runs.orders import ORDERS
 from .reading import to_number
 
+FAILED, BAD_INPUT, INCONCLUSIVE = 1, 2, 3  # exit statuses
 FIT_EXAMPLES = """examples:
   perceptron-fp fit and.txt --trace
   perceptron-fp fit iris.csv --label species --positive setosa
@@ -30,13 +31,16 @@ FIT_EXAMPLES = """examples:
   perceptron-fp fit wine.data --label 1 --multiclass --passes 100 --returns pocket
   perceptron-fp separate sonar.csv --positive M --widest
 """
-CHECK_EXAMPLES = """  perceptron-fp audit -- ./my-perceptron
-  perceptron-fp check -- ./my-perceptron
+CHECK_EXAMPLES = """  perceptron-fp audit my_perceptron.py
+  perceptron-fp audit lab.ipynb --call "Perceptron(eta=rate, n_iter=T).fit(X, y01)"
+  perceptron-fp check homework.py --passes 10 --ties mistake
+  perceptron-fp grade submissions --out graded --passes 10 --ties mistake
+  perceptron-fp audit -- ./my-perceptron
   perceptron-fp check --order cyclic --ties mistake -- java Perceptron
 """
 STATUS = """
 exit status: 0 for success; 1 for a mismatch, inseparable data or a spent budget;
-2 for bad usage or input
+2 for bad usage or input; 3 for code that could not be judged
 """
 
 
@@ -96,7 +100,7 @@ def add_separate(command: ArgumentParser) -> None:
     add("--no-bias", dest="bias", action="store_false", help="keep the bias at 0")
 
 
-def add_check(command: ArgumentParser) -> None:
+def add_task(command: ArgumentParser) -> None:
     add = command.add_argument
     add_shared(command)
     share = "as a share of the largest weight (default: 0 for the perceptron, 1e-9 for PA)"
@@ -105,27 +109,48 @@ def add_check(command: ArgumentParser) -> None:
         "--inseparable",
         choices=("no-answer", "error", "skip"),
         default="no-answer",
-        help="what the program must give on inseparable data (default: no-answer)",
+        help="what the code must give on inseparable data (default: no-answer)",
     )
-    add_program(command)
+
+
+def add_calling(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--call", metavar="PYTHON", help="how to call the code (default: worked out from it)")
+    add("--timeout", type=float, default=5.0, metavar="SECONDS", help="for one case (default: 5)")
+
+
+def add_candidate(command: ArgumentParser) -> None:
+    add_calling(command)
+    command.add_argument(
+        "command", nargs="+", metavar="FILE", help="a .py or .ipynb file, or a program after --"
+    )
+
+
+def add_check(command: ArgumentParser) -> None:
+    add_task(command)
+    add_candidate(command)
 
 
 def add_audit(command: ArgumentParser) -> None:
-    command.add_argument("--json", action="store_true", help="print the result as a JSON object")
-    add_program(command)
-
-
-def add_program(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("--timeout", type=float, default=5.0, metavar="SECONDS", help="for one case (default: 5)")
-    add("command", nargs="+", metavar="COMMAND", help="the program and its arguments, after --")
+    add("--multiclass", action="store_true", help="it learns weights for each of several classes")
+    add("--json", action="store_true", help="print the result as a JSON object")
+    add_candidate(command)
+
+
+def add_grade(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("folder", metavar="FOLDER", help="with a .py or .ipynb file for each submission")
+    add("--out", required=True, metavar="FOLDER", help="for the gradebook and the feedback")
+    add_task(command)
+    add_calling(command)
 
 
 def parse(argv: Sequence[str]) -> Namespace:
     style: dict[str, Any] = {"formatter_class": RawDescriptionHelpFormatter, "allow_abbrev": False}
     parser = ArgumentParser(
         prog="perceptron-fp",
-        description="The reference perceptron, for programs in any language.",
+        description="The reference perceptron, and a test of yours.",
         epilog=FIT_EXAMPLES + CHECK_EXAMPLES + STATUS,
         **style,
     )
@@ -140,28 +165,39 @@ def parse(argv: Sequence[str]) -> Namespace:
             commands.add_parser(name, help=about, description=about, epilog=epilog, **style)
         )
     protocol = (
-        "The program reads rows from standard input (the features, then 1 or -1, separated by\n"
+        "A program reads rows from standard input (the features, then 1 or -1, separated by\n"
         "spaces) and prints its weights in full precision, bias first."
     )
     for name, add_options, about in (
-        ("audit", add_audit, "say whether a program is a correct perceptron, and which one"),
-        ("check", add_check, "compare a program with the reference, under given conventions"),
+        ("audit", add_audit, "say whether code is a correct perceptron, and which one"),
+        ("check", add_check, "compare code with the reference, under given conventions"),
     ):
         add_options(
             commands.add_parser(
                 name,
                 help=about,
-                usage="%(prog)s [options] -- COMMAND...",
+                usage="%(prog)s [options] FILE, or %(prog)s [options] -- COMMAND...",
                 description=f"{about}\n\n{protocol}",
                 epilog=f"examples:\n{CHECK_EXAMPLES}{STATUS}",
                 **style,
             )
         )
+    about = "check a folder of submissions, and write a gradebook and feedback"
+    epilog = f"It is no sandbox: the code runs with your rights.\n\nexamples:\n{CHECK_EXAMPLES}"
+    add_grade(commands.add_parser("grade", help=about, description=about, epilog=epilog, **style))
 
     options = parser.parse_args(with_start_attached(argv))
+    fail = commands.choices[options.subcommand].error
+    if "command" in options:
+        first, *rest = options.command
+        is_file = "--" not in argv and first.endswith((".py", ".ipynb"))
+        options.file = first if is_file else None
+        if is_file and rest:
+            fail("it takes one file; for a folder of them, use grade")
+        if options.call and not is_file:
+            fail("--call is for a .py or .ipynb file")
     if "rule" not in options:
         return options
-    fail = commands.choices[options.subcommand].error
     if (options.C is None) == (options.rule in ("pa1", "pa2")):
         fail(f"--rule {options.rule} {'needs' if options.C is None else 'takes no'} -C")
     if options.rate is not None and options.rule != "perceptron":

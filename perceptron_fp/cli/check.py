@@ -5,67 +5,96 @@ import signal
 import sys
 from argparse import Namespace
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from ..hypotheses import adjust
+from ..passive_aggressive import PA1, PA2
+from ..rules import AtRate
 from ..separability import NotSeparable
-from ..testing.auditing.profile import Profile
-from ..testing.auditing.verdict import audit_trial
-from ..testing.oracle import examine, with_tolerance
-from ..testing.trials import Mismatch, Trial
-from .programs import Program, as_table
+from ..testing.calling.programs import Program, as_table
+from ..testing.checking import Task
+from ..testing.oracle import adapt, trial_of
+from ..testing.profiles import Profile
+from ..testing.questions import audited, checked
+from ..testing.trials import Inconclusive, Mismatch, Trial
+from ..testing.verdicts import Hearing
+from .arguments import FAILED, INCONCLUSIVE
 from .progress import progress
+
+MANY_CLASSES = 3
+
+
+def flag(name: str, value: Any) -> str:
+    match name, value:
+        case "adjust", AtRate(fixed_step=rate):
+            return f"--rate {rate}"
+        case "adjust", PA1(c=c):
+            return f"--rule pa1 -C {c}"
+        case "adjust", PA2(c=c):
+            return f"--rule pa2 -C {c}"
+        case "adjust", _:
+            return "--rule perceptron --rate 1" if value is adjust else "--rule pa"
+        case "passes", None:
+            return "no --passes or --online"
+        case "bias", _:
+            return "no --no-bias" if value else "--no-bias"
+        case "classes", _:
+            return "--multiclass"
+    return f"--{name} {value}"
 
 
 def as_flags(options: dict[str, Any]) -> str:
-    def flag(name: str, value: object) -> str:
-        if name == "adjust":
-            rule, _, parameter = repr(value).removesuffix(")").partition("(")
-            if value is adjust:
-                return "--rule perceptron --rate 1"
-            if rule == "at_rate":
-                return f"--rate {parameter}"
-            return f"--rule {rule} -C {parameter}" if parameter else f"--rule {rule}"
-        if name == "passes" and not value:
-            return "no --passes or --online"
-        if name == "bias":
-            return "no --no-bias" if value else "--no-bias"
-        return f"--{name} {value}"
-
     return " ".join(flag(name, value) for name, value in options.items())
 
 
-def run(options: Namespace) -> bool:
-    """Whether the program passes."""
+def classes_of(options: Namespace) -> int:
+    return MANY_CLASSES if options.multiclass else 2
+
+
+def task_of(options: Namespace) -> Task:
+    return Task(
+        options.method, options.returns, classes_of(options), options.tolerance, options.inseparable
+    )
+
+
+def run(options: Namespace) -> int:
     if sys.platform == "win32":
-        raise ValueError(
-            f"{options.subcommand} needs Linux, macOS or WSL, to be sure of ending the program"
-        )
-    # The program has its own process group, so it must be ended on the way out.
-    for ending in signal.SIGTERM, signal.SIGHUP:
-        signal.signal(ending, lambda number, _: sys.exit(128 + number))
+        raise ValueError(f"{options.subcommand} needs Linux, macOS or WSL, to keep the code apart")
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it were ignored, every status would be 0
+    task = task_of(options) if options.subcommand == "check" else None
+    as_json = getattr(options, "json", False)
     try:
         with progress() as show:
-            trial = Trial(Program(options.command), options.timeout, show)
-            if options.subcommand == "audit":
-                report = profile_report(audit_trial(trial), options.json)
+            if options.file:
+                trial = trial_of(adapt(options.file, options.call), options.timeout, True, show)
             else:
-                learner = with_tolerance(options.method, options.tolerance)
-                examine(trial, learner, options.inseparable, as_flags)
-                report = f"passed {trial.calls} cases"
+                trial = Trial(Program(options.command), options.timeout, show)
+            with trial:
+                hearing = Hearing(trial, classes_of(options), bool(options.file), task, as_flags)
+                report = passed(hearing, task) if task else described(hearing, as_json)
+    except Inconclusive as error:
+        fields = {"correct": None, "reason": str(error), "lines": error.lines}
+        print(json.dumps(fields) if as_json else f"Inconclusive. {error}")
+        return INCONCLUSIVE
     except Mismatch as error:
-        if getattr(options, "json", False):
-            fields = {name: getattr(error, name) for name in ("samples", "actual", "diagnosis")}
-            print(json.dumps({"correct": False, **fields}))
-        else:
-            show_mismatch(error)
-        return False
+        names = "samples", "actual", "diagnosis", "lines", "call"
+        fields = {"correct": False, **{name: getattr(error, name) for name in names}}
+        print(json.dumps(fields) if as_json else error if options.file else as_a_table(error))
+        return FAILED
     print(report)
-    return True
+    return 0
 
 
-def profile_report(profile: Profile, as_json: bool) -> str:
+def passed(hearing: Hearing, task: Task) -> str:
+    notes = [f"Not checked: {note}." for note in hearing.verdict(partial(checked, task=task))]
+    call = [f"Call: {hearing.call}"] if hearing.call else []
+    return "\n".join([f"passed {hearing.trial.calls} cases", *notes, *call])
+
+
+def described(hearing: Hearing, as_json: bool) -> str:
+    profile: Profile = hearing.verdict(audited)
+    profile.call = hearing.call
     flags = None if profile.options is None else as_flags(profile.options)
     if as_json:
         fields = asdict(profile) | {"options": None if flags is None else flags.split()}
@@ -75,7 +104,7 @@ def profile_report(profile: Profile, as_json: bool) -> str:
     return f"{profile}\nIt passes check with {flags or 'no options'}."
 
 
-def show_mismatch(error: Mismatch) -> None:
+def as_a_table(error: Mismatch) -> str:
     """All but the rows are comments, so that `fit` reads the whole output as a table."""
 
     def shown(result: object) -> str:
@@ -83,10 +112,10 @@ def show_mismatch(error: Mismatch) -> None:
             return "an error, as the table is not separable"
         return " ".join(map(repr, result)) if isinstance(result, tuple) else f"it {result}"
 
-    print("# Mismatch on this table:")
-    print(as_table(error.samples), end="")
     results = f"actual:   {shown(error.actual).rstrip()}"
     if error.expected is not None:
         results = f"expected: {shown(error.expected)}\n{results}"
-    for line in f"{results}\n{error.diagnosis}".splitlines():
-        print(f"# {line}")
+    if isinstance(error.actual, tuple) or error.actual not in error.diagnosis:  # type: ignore[operator]
+        results += f"\n{error.diagnosis}"
+    comments = "\n".join(f"# {line}" for line in results.splitlines())
+    return f"# Mismatch on this table:\n{as_table(error.samples)}{comments}"

@@ -11,6 +11,7 @@ from ..arithmetic.number_types import counted
 from ..budget import NotConverged
 from ..extras import needs_extra
 from ..separability import NotSeparable
+from .arguments import FAILED
 from .progress import progress, say
 from .reading import Dataset
 from .training import Training, errors
@@ -19,7 +20,7 @@ from .verdicts import proof_report, read
 PICTURES = ".png", ".svg", ".pdf", ".gif"
 
 
-def run(options: Namespace) -> bool:
+def run(options: Namespace) -> int:
     """Whether there are weights to show for it."""
     table = read(options)
     tests = read(options, table) if options.test else None
@@ -70,7 +71,7 @@ def run(options: Namespace) -> bool:
         print(*result.ws)
     if options.plot:
         draw(table, result, options, classes)
-    return "weights" in report
+    return 0 if "weights" in report else FAILED
 
 
 def weights_of(h: Any) -> Any:

@@ -13,6 +13,7 @@ from ..hypotheses import Hyp
 from ..runs.steps import finish
 from ..separability import NotSeparable, Search, search
 from ..separability.certificates import in_words
+from .arguments import FAILED
 from .progress import progress, say
 from .reading import Choices, Dataset, read_dataset, read_text
 
@@ -78,7 +79,7 @@ def proof_report(table: Dataset, error: NotSeparable, bias: bool) -> dict[str, o
     return {"error": "not separable", "proof": proof}
 
 
-def run(options: Namespace) -> bool:
+def run(options: Namespace) -> int:
     """Whether the samples are separable."""
     table = read(options)
     try:
@@ -98,4 +99,4 @@ def run(options: Namespace) -> bool:
             print(*h.ws)
     if options.json:
         print(json.dumps(report, default=str))
-    return "weights" in report
+    return 0 if "weights" in report else FAILED

@@ -1,18 +1,30 @@
 """Test your own perceptron against this one. `strategies` needs the [testing] extra."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from . import laws
-from .auditing.profile import Profile
-from .auditing.verdict import audit
-from .oracle import check, check_classifier
-from .trials import Mismatch
+from .classifiers import check_classifier
+from .oracle import adapt, audit, check
+from .profiles import Profile
+from .trials import Inconclusive, Mismatch
 
 if TYPE_CHECKING:
     from . import strategies
 
-__all__ = ["Mismatch", "Profile", "audit", "check", "check_classifier", "laws", "strategies"]
+__all__ = [
+    "Inconclusive",
+    "Mismatch",
+    "Profile",
+    "adapt",
+    "audit",
+    "check",
+    "check_classifier",
+    "laws",
+]
+if find_spec("hypothesis"):
+    __all__ += ["strategies"]
 
 
 def __getattr__(name: str) -> object:

@@ -1,29 +1,28 @@
-"""Trying a candidate on cases, and reporting one that it fails."""
+"""A candidate under test, and the two verdicts that are not a pass."""
 
-from collections.abc import Callable, Iterable
-from textwrap import indent
-from time import perf_counter
-from typing import NamedTuple, Self
+from collections.abc import Callable
+from typing import Self
 
-from .. import costs
 from ..arithmetic.values import positive
-from .callers import Caller, Outcome
-from .shrinking import shrink
-from .truth import LARGE, ExactRun, Learner, Samples, fair_run
+from .calling.callers import Caller
+from .calling.requests import Outcome, Request, Samples
 
-TIMEOUT, LONGEST_TIMEOUT = 5.0, 86_400  # seconds
-BRIEF_WAIT, BRIEF_PATIENCE = 0.4, 3  # seconds; and times the slowest call so far
-STEPS_PER_TIMEOUT = 5_000  # a case gets the timeout once more for this many rows and updates
-FEWEST_CASES = 20
-SHRINK_WORK = 2 * LARGE
+TIMEOUT, LONGEST_TIMEOUT = 5.0, 86_400  # seconds of work
+FIRST_CALL = 4  # times the timeout, for a call that may have to import or compile
+SLOW = 0.2  # seconds for a call, beyond which calls are spared
+PATIENCE = 10  # times the slowest call so far
 
 
 class Mismatch(AssertionError):
     """The candidate is wrong on `samples`.
 
     `actual` is its result, or what it did instead. `expected` is the reference's result, or None
-    from `audit`, where many results would do.
+    from `audit`, where many results would do. `lines` are the numbers of the lines to look at,
+    and `call` is how adapted code was called.
     """
+
+    lines: tuple[int, ...] = ()
+    call: str | None = None
 
     def __init__(
         self, message: str, samples: Samples, expected: object, actual: object, diagnosis: str
@@ -33,28 +32,18 @@ class Mismatch(AssertionError):
         self.diagnosis = diagnosis
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (str(self), self.samples, self.expected, self.actual, self.diagnosis)
+        arguments = str(self), self.samples, self.expected, self.actual, self.diagnosis
+        return type(self), arguments, self.__dict__
 
 
-def mismatch(
-    samples: Samples, expected: object, outcome: Outcome, diagnosis: str, test: str = ""
-) -> Mismatch:
-    """The message is a comment and then Python, to paste into a regression test."""
-    actual = outcome.result if outcome.kind == "result" else outcome.problem
-    did = f"returned {list(outcome.result)}" if outcome.kind == "result" else outcome.problem
-    comment = indent(f"The candidate {did}.\n{diagnosis}", "# ")
-    message = f"{comment}\nsamples = {samples}\n{test}".rstrip()
-    return Mismatch(message, samples, expected, actual, diagnosis)
+class Inconclusive(Exception):
+    """The candidate could not be judged. The message says why, and what to do."""
 
-
-class Failure(NamedTuple):
-    samples: Samples
-    run: ExactRun
-    outcome: Outcome
+    lines: tuple[int, ...] = ()
 
 
 class Trial:
-    """One candidate under test. `progress` is told what is going on before each call."""
+    """Makes the calls, and gives each its allowance. `progress` is told of each."""
 
     def __init__(
         self, caller: Caller, timeout: float, progress: Callable[[str], None] = lambda _: None
@@ -62,73 +51,35 @@ class Trial:
         if positive(timeout, "timeout") > LONGEST_TIMEOUT:
             raise ValueError(f"timeout must be at most a day, {LONGEST_TIMEOUT} seconds")
         self.caller, self.timeout, self.progress = caller, float(timeout), progress
-        self.stage, self.calls, self.slowest = "checking", 0, 0.0
+        self.calls, self.slowest, self.first_call, self.is_warm = 0, 0.0, 0.0, False
+        self.warm_up: Request | None = None  # the first request that it got through
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.restart()
+
+    @property
+    def is_slow(self) -> bool:
+        return self.slowest > min(SLOW, self.timeout / PATIENCE / 2)
+
+    def restart(self) -> None:
         self.caller.reset()
+        self.is_warm = False
 
-    def call(self, samples: Samples, seconds: float) -> Outcome:
+    def call(self, request: Request, wait: float | None = None) -> Outcome:
+        """`wait` is a shorter allowance than the timeout. A slow candidate gets more of either."""
         self.calls += 1
-        self.progress(f"{self.stage}: call {self.calls}")
-        start = perf_counter()
-        outcome = self.caller.call(samples, seconds)
-        if outcome.kind != "hung":
-            self.slowest = max(self.slowest, perf_counter() - start)
+        self.progress(f"call {self.calls}")
+        if not self.is_warm and self.warm_up and self.first_call and self.caller.can_restart:
+            self.caller.call(self.warm_up, FIRST_CALL * self.timeout)
+        full = self.timeout * (1 if self.warm_up else FIRST_CALL)
+        allowance = max(min(wait or full, full), PATIENCE * self.slowest)
+        outcome, seconds = self.caller.call(request, allowance)
+        self.is_warm = outcome.kind not in ("hung", "waited")
+        if self.is_warm and not self.warm_up:
+            self.warm_up, self.first_call = request, seconds
+        elif self.is_warm and "trace" not in request.wants:
+            self.slowest = max(self.slowest, min(seconds, self.timeout / PATIENCE))
         return outcome
-
-    def brief_wait(self, least: float = BRIEF_WAIT) -> float:
-        """How long to wait where a hang is likely, judging by the candidate's pace so far."""
-        return min(self.timeout, max(least, BRIEF_PATIENCE * self.slowest))
-
-    def is_right(self, samples: Samples, run: ExactRun, result: tuple[float, ...]) -> bool:
-        return run.ends_at(result)
-
-    def failure(
-        self, samples: Samples, run: ExactRun, seconds: float | None = None
-    ) -> Failure | None:
-        steps = len(samples) * (run.learner.passes or 1) + len(run.path)
-        outcome = self.call(samples, (seconds or self.timeout) * (1 + steps // STEPS_PER_TIMEOUT))
-        if outcome.kind == "result" and self.is_right(samples, run, outcome.result):
-            return None
-        return Failure(samples, run, outcome)
-
-    def first_failure(
-        self, learner: Learner, cases: Iterable[tuple[Samples, int]]
-    ) -> Failure | None:
-        tried = 0
-        for samples, work_limit in cases:
-            if run := fair_run(learner, samples, work_limit):
-                tried += 1
-                if failure := self.failure(samples, run):
-                    return failure
-        if tried < FEWEST_CASES:
-            raise ValueError(
-                f"only {tried} cases are fit for a check: on the others this adjust does not "
-                "converge, or the tolerance is too wide to tell its branches apart"
-            )
-        return None
-
-    def shrink(self, first: Failure) -> Failure:
-        self.stage = "shrinking"
-        work, work_limit = 0, 4 * first.run.work + costs.MILLISECOND
-
-        def failure(samples: Samples) -> Failure | None:
-            nonlocal work
-            run = fair_run(first.run.learner, samples, work_limit)
-            work += run.work if run else work_limit
-            return self.failure(samples, run, self.brief_wait()) if run else None
-
-        best = shrink(first, failure, lambda: work < SHRINK_WORK)
-        if best.outcome.kind == "hung" and best is not first:  # it was only waited for briefly
-            return self.failure(best.samples, best.run) or first
-        return best
-
-
-class ClassifierTrial(Trial):
-    """The results are answers for the samples, and any weights that give them will do."""
-
-    def is_right(self, samples: Samples, run: ExactRun, result: tuple[float, ...]) -> bool:
-        return result == tuple(y for _, y in samples)

@@ -2,10 +2,11 @@
 
 from time import perf_counter
 
-from perceptron_fp.testing import Mismatch, audit
 from perceptron_fp.testing.auditing.verdict import audit_trial, seeded
 from perceptron_fp.testing.callers import attempt, read_weights
 from perceptron_fp.testing.forking import Forked
+
+from perceptron_fp.testing import Mismatch, audit
 from perceptron_fp.testing.trials import TIMEOUT, Trial
 
 from ..testing.generated import FAULTS, generate

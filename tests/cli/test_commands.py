@@ -10,10 +10,10 @@ from pathlib import Path
 from random import Random
 
 import pytest
+from perceptron_fp.cli.programs import Program
 
 from perceptron_fp import Hyp, __version__, fit
 from perceptron_fp.cli import main
-from perceptron_fp.cli.programs import Program
 from perceptron_fp.cli.reading import Choices, read_dataset
 from perceptron_fp.cli.training import Training
 from perceptron_fp.runs.method import Method

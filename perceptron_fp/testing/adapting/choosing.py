@@ -1,0 +1,114 @@
+"""Trying the calls that were worked out, and keeping those that give weights."""
+
+import ast
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..calling.requests import Outcome, Request, Samples
+from ..judging.cases import Cases
+from ..judging.subjects import BRIEFLY
+from ..trials import Trial
+from ..wording import short
+from .calls import Call
+from .loading import Unclear
+from .running import data_for, width_for
+from .weights import slots_of, weights_in
+
+WIDTHS, ROWS = (5, 2, 3, 4, 1, 6, 7, 8, 9, 10, 13, 16, 25, 30, 35, 60, 64), 11
+DEAF = "its weights do not depend on the labels that were passed"
+
+
+def probes(width: int, classes: int) -> list[Samples]:
+    """The first feature alone fits them, so that a learner of any width soon ends."""
+    if classes > 2:
+        return [Cases(width, classes).drawn(key, ROWS, width) for key in range(3)]
+    rows = [
+        [(2.0 + i % 3) * (-1) ** i, *(float((i + j) % 3 - 1) for j in range(1, width))]
+        for i in range(ROWS)
+    ]
+    labelled = [(xs, xs[0] > 0) for xs in rows]
+    return [labelled, [(xs, not y) for xs, y in labelled], labelled[::-1][1:]]
+
+
+@dataclass
+class Choosing:
+    trial: Trial
+    settings: Mapping[str, Any]
+    outcomes: dict[Call, Outcome] = field(default_factory=dict)  # of those that gave no weights
+
+    def tried(self, call: Call) -> tuple[Call, object, bool] | None:
+        """The call with its slots, what it gives, and whether that has a bias."""
+        classes = self.settings["k"]
+        rows = 1 if classes == 2 else classes
+        for width in (width for width in WIDTHS if width > 1 or classes == 2):
+            offers = []
+            for samples in probes(width, classes):
+                outcome = self.trial.call(
+                    Request(samples, "offer", call=call, settings=self.settings), BRIEFLY
+                )
+                if outcome.kind in ("hung", "waited"):
+                    return call, call.names & {"y", "y01"}, True
+                if outcome.kind != "result":
+                    self.outcomes.setdefault(call, outcome)
+                    break
+                offers.append(outcome.extra)
+            else:
+                try:
+                    slots = slots_of(offers, width, rows, self.settings["returns"])
+                except Unclear as error:
+                    self.outcomes.setdefault(call, Outcome("unclear", problem=str(error)))
+                    continue
+                given = [weights_in(offer, slots, rows) for offer in offers]
+                doubt = (
+                    call.doubt
+                    or slots.doubt
+                    or (DEAF if any(given[0]) and given[0] == given[1] else "")
+                )
+                return call._replace(slots=slots, doubt=doubt), given, len(given[0]) > rows * width
+        return None
+
+    def working(self, calls: list[Call], adds_ones: bool) -> Iterator[Call]:
+        """Each that gives weights of its own. A column of ones is only for code with no bias."""
+        seen, hangs, has_bias, later = [], 0, False, []
+        for call in calls:
+            needs_ones = call.is_guessed and "X1" in call.names
+            if (needs_ones and has_bias) or not (found := self.tried(call)):
+                continue
+            call, given, is_biased = found
+            has_bias |= is_biased and not needs_ones and bool(call.slots)
+            if given not in seen:
+                seen.append(given)
+                if adds_ones and not is_biased and call.is_guessed:
+                    later.append(call)
+                else:
+                    yield call
+            if (hangs := hangs + (not call.slots)) == 2:
+                break
+        yield from later
+
+
+def typed(call: Call, samples: Samples, settings: Mapping[str, Any]) -> str:
+    """The call with its values, as its author would type it."""
+    data = {name: repr(value) for name, value in data_for(samples, settings["k"]).items()}
+    values = {name: f"np.array({text})" if call.arrays else text for name, text in data.items()}
+    values |= {name: short(settings[name]) for name in ("T", "rate", "C", "k", "margin")}
+    values["d"] = str(width_for(call, samples))
+
+    class Filling(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> ast.AST:
+            is_ours = node.id in values and isinstance(node.ctx, ast.Load)
+            return ast.Name(values[node.id]) if is_ours else node
+
+    return ast.unparse(Filling().visit(ast.parse(call.text)))
+
+
+def described(call: Call, settings: Mapping[str, Any]) -> str:
+    used = [
+        f"{name} = {short(settings[name])}"
+        for name in ("T", "rate", "C", "margin")
+        if name in call.names
+    ]
+    given = ", ".join([*used, "numpy arrays" if call.arrays else "lists"])
+    kept = f"; weights from {call.slots.shown}" if call.slots else ""
+    return f"{call.text}  # {given}{kept}"

@@ -1,0 +1,231 @@
+"""The audit's question: is there a correct learner that gives these weights, and which?"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import chain, product
+from math import inf
+
+from toolz import groupby, unique
+
+from .calling.requests import Samples
+from .inquiries import Evidence, Inquiry
+from .judging.any_order import LegalMatch, best_legal_match, plain_models
+from .judging.cases import RIVALS, scaled
+from .judging.family import TIES, family, layouts, pa_rules
+from .judging.faults import FAULTS, ONLY_ON_MISTAKES, Fault, measured_faults, spoiled
+from .judging.matching import ANY, FEWEST_PASSES, QUICK, Course, Match
+from .judging.measuring import LARGEST_START, Measures, measures_of, simplest
+from .judging.models import Model, Parts, Precision, inner
+from .judging.replays import MOST_VISITS, Replay, Unfair
+from .judging.shrinking import failure_of
+from .judging.subjects import Failure
+from .trials import Inconclusive
+
+SETTLED = 16  # cases after which a match is no accident
+NO_ONE_LEARNER = (
+    "Each of its results is that of some correct learner, but no one learner that the audit knows "
+    "gives them all. If it is meant to make one exact run, use check."
+)
+TOO_FEW = "Too few cases could be judged: their runs are too long, or rounding decides them."
+UNKNOWN_POCKET = (
+    "Its updates are right, but on a long run it returns early weights, and not as any pocket that "
+    'the audit knows. If it is meant to be a pocket, use check with returns="pocket".'
+)
+NOT_PLAIN = (
+    "It is not a plain perceptron, and the audit cannot replay a relative whose start or order is "
+    "random. Start from zeros, and take the samples in order."
+)
+
+
+def kind_of(course: Course) -> tuple[object, ...]:
+    model = course.model
+    return model.returns, model.order == "batch", bool(model.margin)
+
+
+def reach(course: Course) -> int:
+    return len(course.agreed)
+
+
+@dataclass
+class Audit(Inquiry[Course]):
+    """Its answer is the course that the candidate has gone through to the end."""
+
+    measures: Measures | None = None
+    tried: list[Match] = field(default_factory=list)
+    legal: LegalMatch | None = None
+
+    def run(self) -> Course:
+        self.subject.may_give_up = True
+        self.subject.find_width()
+        try:
+            return self.survey(measures_of(self.subject))
+        except Failure:
+            if not (self.measures and self.measures.has_drifted()):
+                raise
+        self.subject.outcomes.clear()
+        return self.survey(measures_of(self.subject, trust_repeats=False))
+
+    def survey(self, measures: Measures) -> Course:
+        self.measures, self.tried, self.legal = measures, [], None
+        if measures.is_pa and measures.noise:
+            raise Inconclusive(NOT_PLAIN)
+        if measures.is_shuffled and not measures.is_pa and (legal := self.in_any_order(measures)):
+            return legal
+        if match := self.member_of_the_family(measures) or self.with_a_stopping_rule():
+            return match
+        if not (measures.is_pa or self.legal) and (legal := self.in_any_order(measures)):
+            return legal
+        if (
+            self.legal
+            and not self.legal.reach.passes
+            and self.may_be_a_relative(measures, self.legal)
+        ):
+            raise Inconclusive(NOT_PLAIN)
+        if not measures.is_shuffled and any(
+            m.agreed and m.is_telling and not m.failure for m in self.tried
+        ):
+            raise Inconclusive(TOO_FEW)
+        courses, cases = self.nearest_of_each_kind(), self.subject.cases
+        failed = [course.failure.samples for course in courses if course.failure]
+        for samples in chain(failed, cases.first(), cases.more(courses[0].model.bias, 30)):
+            if failure := failure_of(self.test, samples):
+                raise failure
+        raise Inconclusive(NO_ONE_LEARNER)
+
+    def in_any_order(self, measures: Measures) -> LegalMatch | None:
+        self.legal = legal = best_legal_match(measures)
+        if not legal.failure:
+            self.rule_out_faulty_pockets()
+        if not (legal.holds_in_general() and legal.holds_at_the_edges()):
+            return None
+        if legal.reach.is_early and not (measures.is_shuffled or measures.noise):
+            raise Inconclusive(UNKNOWN_POCKET)
+        return legal
+
+    def member_of_the_family(self, measures: Measures) -> Match | None:
+        edges: list[Samples] = []  # each has ended a near match, and soon ends its like
+        for model in () if measures.noise else family(measures):
+            match = Match(
+                self.subject, model, most_visits=QUICK if measures.is_shuffled else MOST_VISITS
+            )
+            if any(failure_of(match.again().test, samples) for samples in edges):
+                continue
+            self.tried.append(match)
+            if match.holds_in_general() and match.is_telling:
+                if match.holds_at_the_edges():
+                    return match
+                edges += [match.failure.samples] if match.failure else []
+        return None
+
+    def with_a_stopping_rule(self) -> Match | None:
+        for nearest in self.nearest_of_each_kind():
+            model = nearest.model
+            if isinstance(nearest, Match) and not model.pocketing and model.order != "shuffled":
+                match = nearest.again(passes=ANY, loose=True)
+                if match.holds_in_general() and match.holds_at_the_edges():
+                    is_patient = all(most >= FEWEST_PASSES for _, most in match.spans)
+                    if is_patient and match.early_stop and match.is_telling:
+                        return match
+        return None
+
+    def rule_out_faulty_pockets(self) -> None:
+        """All their weights lie on legal runs. But a fault that replays every case is proof."""
+        pockets = [match.model for match in self.tried if match.model.pocketing]
+        for fault in FAULTS:
+            if not fault.suits(Model()) and pockets:
+                for model in spoiled(pockets, fault):
+                    sound = Match(self.subject, replace(model, parts=Parts()))
+                    if (
+                        Match(self.subject, model).holds_in_general()
+                        and not sound.holds_in_general()
+                    ):
+                        self.tried, self.legal = [sound], None
+                        raise sound.failure or Inconclusive(NO_ONE_LEARNER)
+
+    def may_be_a_relative(self, measures: Measures, legal: LegalMatch) -> bool:
+        """Such as an averaged one in a random order: it fits large samples, but by no legal run."""
+        if not (measures.is_shuffled or measures.noise) or self.subject.classes > 2:
+            return False
+        any_bias = replace(legal, noise=legal.noise + LARGEST_START * legal.model.rate)
+        with suppress(Failure, Unfair):
+            cases = list(
+                map(measures.provoked, [measures.probe(1), *self.subject.cases.fitted([RIVALS])])
+            )
+            once, twice = (
+                inner(measures.change(scaled(cases[0], k))[1:], cases[0][0][0]) for k in (1, 2)
+            )
+            is_in_proportion = 0 < 1.2 * once < twice < 4 * once
+            is_fitted = inner(measures.change(cases[-1])[1:], cases[-1][-1][0]) < 0
+            is_plain = not any(failure_of(any_bias.test, samples) for samples in cases)
+            return is_in_proportion and is_fitted and not is_plain
+        return False
+
+    def nearest_of_each_kind(self) -> list[Course]:
+        """The nearest of all comes first."""
+        kinds = groupby(kind_of, (match for match in self.tried if match.is_telling)).values()
+        nearest: list[Course] = [max(matches, key=reach) for matches in kinds]
+        return sorted([*nearest, *filter(None, [self.legal])], key=reach, reverse=True)
+
+    def test(self, samples: Samples) -> None:
+        """A case shows a fault only if no kind of learner that the candidate is like explains it."""
+        failures = []
+        for course in (courses := self.nearest_of_each_kind()):
+            if reach(course) or course is self.legal or course is courses[0]:
+                try:
+                    return course.again().test(samples, QUICK)
+                except Failure as failure:
+                    failures.append(failure)
+                except Unfair:
+                    if course is courses[0]:
+                        raise
+        if not (courses and self.measures):  # it gave no weights, or could not be measured
+            Replay(Model(classes=self.subject.classes), samples, Precision(), QUICK).after(inf)
+            self.subject.weights(samples)
+            return None
+        if self.legal and reach(courses[0]) < SETTLED:  # then what was measured of it may be off
+            for model in plain_models(self.measures):
+                with suppress(Failure):
+                    return replace(self.legal, model=model).test(samples)
+        raise max(failures, key=lambda failure: bool(failure.seen))
+
+    def meant(self, measures: Measures) -> Iterator[Model]:
+        """The correct learners that it may have been meant to be."""
+        step = measures.step or 1.0
+        orders = ["shuffled"] if measures.is_shuffled else ["cyclic", "restart", "batch"]
+        for rate in unique([step, self.subject.asked("rate") or 1.0, step / 2]):
+            bases = unique(layouts(measures, rate), key=lambda model: (model.bias, model.bias_sign))
+            for base, order, ties in product(bases, orders, TIES):
+                if rate != step / 2 or order == "batch":
+                    yield replace(base, order=order, restarts=order == "restart", ties=ties)
+        yield from (each.model for each in self.nearest_of_each_kind() if isinstance(each, Match))
+
+    def explain(self, failure: Failure) -> Evidence:
+        measures, named = self.measures, dict[Fault, Model]()
+        if measures and measures.is_pa:
+            near = [course.model for course in self.nearest_of_each_kind()]
+            for fault in FAULTS:
+                is_of_pa = fault.suits(Model("PA", on_loss=True)) and not fault.suits(Model())
+                models = list(pa_rules(measures, fault.parts)) if is_of_pa else near
+                named |= self.replayed_faults(failure, models, [fault])
+            for match in self.tried:
+                if not (match.failure or match.is_telling):
+                    named = {ONLY_ON_MISTAKES: replace(match.model, on_loss=True)}
+        elif measures and not measures.noise:
+            factors = [simplest(measures.biases[0] / (measures.step or 1))]
+            models, faults = list(self.meant(measures)), [*FAULTS, *measured_faults(factors)]
+            named = self.replayed_faults(failure, models, faults)
+            if not named:
+                own = [fault for fault in FAULTS if not fault.suits(Model())]
+                relatives = [
+                    m.model for m in self.tried if m.model.returns != "last" and not m.model.margin
+                ]
+                named = self.replayed_faults(failure, relatives, own)
+        nearest = [
+            course.model
+            for course in self.nearest_of_each_kind()
+            if reach(course) >= (SETTLED if course.model.margin or course.model.c else 1)
+        ]
+        plain = Model("PA", on_loss=True) if measures and measures.is_pa else Model()
+        model, *_ = *named.values(), *nearest, replace(plain, classes=self.subject.classes)
+        return Evidence(failure, None, tuple(named), self.story(failure, model, None, strict=False))

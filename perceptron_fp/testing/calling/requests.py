@@ -1,0 +1,128 @@
+"""What a candidate is asked, what comes of it, and the call itself."""
+
+import random
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from reprlib import repr as brief
+from typing import Any, NamedTuple
+
+from ...arithmetic.values import label, number, plain, row
+from ..following.recording import recorded
+from ..following.statements import Line, where_raised
+
+Samples = list[tuple[list[float], Any]]  # the labels are bools, or ints from 0 among many classes
+Weights = tuple[float, ...]
+
+
+class Request(NamedTuple):
+    """`wants` is "weights", or "trace" for the lines that it runs too. Adapted code knows others."""
+
+    samples: Samples
+    wants: str = "weights"
+    queries: tuple[str, list[list[float]]] = "", []  # how to call its `predict`, and on what
+    call: Any = None  # for adapted code: how to call it, and the values of T, rate, C and k
+    settings: Mapping[str, Any] = {}
+
+
+class Outcome(NamedTuple):
+    """`kind` is "result", or else one of these, with a `problem`.
+
+    "raised", "malformed", "wrote" (to its input), "hung" (computing), "waited" (not computing), or
+    "unclear" (we cannot load it, or find its weights).
+    """
+
+    kind: str
+    result: Weights = ()
+    problem: str = ""
+    lines: tuple[Line, ...] = ()
+    error: str = ""  # the name of the error's class
+    extra: Any = None  # whatever else was wanted
+
+
+Job = Callable[[Request], Outcome]
+
+
+def copy_of(samples: Samples) -> Samples:
+    return [(list(xs), y) for xs, y in samples]
+
+
+def as_weights(returned: Any, classes: int = 2) -> Outcome:
+    try:
+        ws = row(returned.ws) if hasattr(returned, "ws") else plain(returned)
+        if classes > 2 and not hasattr(returned, "ws"):
+            ws = [w for each in row(ws) for w in row(getattr(each, "ws", each))]
+        numbers = (number(w, f"weight {i}") for i, w in enumerate(row(ws)))
+        return Outcome("result", tuple(map(float, numbers)))
+    except (TypeError, ValueError, OverflowError) as error:
+        return Outcome("malformed", problem=f"returned {brief(returned)}: {error}")
+
+
+def weights_job(candidate: Callable[[Samples], Any], request: Request) -> Outcome:
+    given = copy_of(request.samples)
+    returned = candidate(given)
+    if sorted(map(repr, given)) != sorted(map(repr, request.samples)):  # it may shuffle them
+        return Outcome("wrote", problem=f"changed its input to {brief(given)}")
+    if any(returned is xs for xs, _ in given):
+        return Outcome("wrote", problem="returned one of its input rows, not a copy")
+    return as_weights(returned, request.settings.get("k", 2))
+
+
+def classifier_job(candidate: Callable[[Samples], Any], request: Request) -> Outcome:
+    """Its "weights" are its answers for the samples."""
+
+    def answers(samples: Samples) -> list[object]:
+        if not callable(classify := candidate(samples)):
+            raise TypeError(f"it returned {brief(classify)}, not a classifier")
+        given = [classify(xs) for xs, _ in copy_of(request.samples)]
+        try:
+            return list(map(label, given))
+        except ValueError as error:
+            raise ValueError(f"it gave an answer that is no label: {error}") from None
+
+    return weights_job(answers, request)
+
+
+def perform(job: Job, request: Request) -> Outcome:
+    """The job, with any error as its outcome."""
+
+    def attempt() -> Outcome:
+        try:
+            with seeded():
+                return job(request)
+        except BaseException as error:  # sys.exit in a candidate is a failure like any other
+            words = printable(f"raised {type(error).__name__}: {error}"[:300])
+            return Outcome(
+                "raised", problem=words, lines=where_raised(error), error=type(error).__name__
+            )
+
+    if request.wants != "trace":
+        return attempt()
+    outcome, trace = recorded(attempt)
+    return outcome._replace(extra=trace)
+
+
+@contextmanager
+def seeded() -> Iterator[None]:
+    """Seed the usual generators, so that a random start repeats. Put their states back after."""
+    with ExitStack() as afterwards:
+        afterwards.callback(random.setstate, random.getstate())
+        random.seed(0)
+        afterwards.callback(setattr, random.Random, "seed", seed := random.Random.seed)
+        setattr(random.Random, "seed", lambda self, a=None, version=2: seed(self, a or 0, version))  # noqa: B010
+        if numpy := sys.modules.get("numpy"):
+            afterwards.callback(numpy.random.set_state, numpy.random.get_state())
+            numpy.random.seed(0)
+            source = numpy.random.bit_generator  # where default_rng() gets a seed if it has none
+            if hasattr(source, "randbits"):
+                afterwards.callback(setattr, source, "randbits", source.randbits)
+                source.randbits = random.Random(0).getrandbits
+        yield
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer the user's terminal."""
+    lines = text.replace("\r\n", "\n")
+    return "".join(
+        c if c.isprintable() or c in "\n\t" else "\N{REPLACEMENT CHARACTER}" for c in lines
+    )

@@ -1,0 +1,115 @@
+"""One submission's verdict, part marks and feedback."""
+
+from dataclasses import replace
+from functools import partial
+from itertools import islice, pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from .checking import Task
+from .following.stories import Following
+from .judging.matching import Match
+from .judging.models import Model
+from .judging.subjects import Failure, Subject
+from .oracle import adapt, trial_of
+from .predictions import check_predict
+from .questions import checked
+from .trials import Inconclusive, Mismatch
+from .verdicts import Hearing
+
+ONE_UPDATE = 6  # so many of the first cases need no more
+
+
+class Grade(NamedTuple):
+    """A mark is True or False, or None where it does not apply or could not be judged."""
+
+    submission: str
+    verdict: str
+    loads: bool | None = None
+    first_update: bool | None = None
+    whole_run: bool | None = None
+    passes: bool | None = None
+    predict: bool | None = None
+    lines: str = ""
+    call: str = ""
+    message: str = ""
+
+
+def updates_are_right(subject: Subject, task: Task, is_whole: bool) -> bool:
+    """For some number of passes, which is marked apart."""
+    cases = subject.cases
+    chosen = list(islice(cases.first(), ONE_UPDATE))
+    if is_whole:
+        chosen = [*cases.first(), *cases.more(task.method.bias, 30)]
+    matches = (Match(subject, model, loose=not is_whole) for model in task.models)
+    return any(m.holds(chosen) and (not is_whole or m.holds_at_the_edges()) for m in matches)
+
+
+def passes_are_right(subject: Subject, task: Task) -> bool | None:
+    """By counting the turns of its loop, which does not depend on its updates being right."""
+    if not task.method.passes or not (plan := subject.plan()):
+        return None
+    samples, counts = subject.cases.contradiction(), []
+    for passes in (2, 3, 7) if subject.asked("T") else (task.method.passes,):
+        trace = subject.with_passes(passes).trace(samples)
+        following = Following(trace, plan, samples, task.model, strict=True)
+        if trace.is_cut or not following.visits or subject.ask(samples).kind != "result":
+            return None
+        is_carried_on = not any(
+            any(following.changes_between(*pair)) for pair in pairwise(following.visits)
+        )
+        counts.append(len(following.sweeps) == passes and is_carried_on)
+    return all(counts)
+
+
+def predicts_rightly(subject: Subject, model: Model) -> bool | None:
+    try:
+        return check_predict(subject, model) or None
+    except Failure:
+        return False
+
+
+def grade(path: Path, task: Task, call: str | None, timeout: float) -> Grade:
+    try:
+        candidate = adapt(path, call)
+    except (ValueError, OSError) as error:
+        return Grade(path.name, "inconclusive", message=f"It cannot be read: {error}")
+    with trial_of(candidate, timeout, isolate=True) as trial:
+        hearing = Hearing(trial, task.classes, True, task)
+        try:
+            notes = hearing.verdict(partial(checked, task=task))
+            verdict, message = (
+                "correct",
+                "\n".join(["It is correct.", *(f"Not checked: {n}." for n in notes)]),
+            )
+            lines: tuple[int, ...] = ()
+        except (Mismatch, Inconclusive) as error:
+            verdict = "faulty" if isinstance(error, Mismatch) else "inconclusive"
+            message, lines = str(error), error.lines
+        row = Grade(
+            path.name,
+            verdict,
+            hearing.has_loaded,
+            lines=" ".join(map(str, lines)),
+            call=hearing.call or "",
+            message=message,
+        )
+        if verdict == "inconclusive" or not hearing.subject:
+            return row
+        subject = hearing.subject.with_passes(hearing.settings["T"])
+        if verdict == "correct":
+            passes = True if task.method.passes else None
+            return row._replace(
+                first_update=True,
+                whole_run=True,
+                passes=passes,
+                predict=predicts_rightly(subject, task.model),
+            )
+        is_right = updates_are_right(subject, task, is_whole=True)
+        own_ties = task.model if is_right else replace(task.model, ties="mistake")
+        return row._replace(
+            first_update=updates_are_right(subject, task, is_whole=False),
+            whole_run=is_right,
+            passes=passes_are_right(subject, task),
+            predict=predicts_rightly(subject, own_ties),
+        )

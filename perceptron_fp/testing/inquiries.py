@@ -1,0 +1,184 @@
+"""What `audit` and `check` share: a question to a candidate, and the evidence for a fault."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from .calling.requests import Samples, Weights
+from .following.recording import Trace
+from .following.slicing import lines_of
+from .following.stories import Following, Story, endless_loop
+from .following.visits import Plan
+from .judging.faults import NEVER_MOVES, Fault, spoiled
+from .judging.matching import ANY, FEWEST_CASES, QUICK, Match
+from .judging.models import Model, Parts
+from .judging.replays import Span, Unfair
+from .judging.shrinking import failure_of, shrink
+from .judging.subjects import Failure, Subject
+from .trials import Inconclusive
+from .wording import case, listed
+
+R = TypeVar("R")
+MOST_HANGS, MORE_CASES = 2, 10
+MOST_UNFAIR = 150  # replays of faults that show nothing, as they are too long or too close
+
+
+def is_small(samples: Samples) -> bool:
+    return len(samples) * len(samples[0][0]) < 10 and all(
+        abs(x) < 20 for xs, _ in samples for x in xs
+    )
+
+
+def is_replayed(faulty: Match, failing: Samples, others: list[Samples]) -> bool:
+    """Whether a fault gives the candidate's weights on all these cases, and is needed for that."""
+    if not (
+        faulty.holds([failing]) and faulty.agreed and faulty.holds(others) and faulty.is_telling
+    ):
+        return False
+    sound = faulty.again(model=replace(faulty.model, parts=Parts()))
+    needed = (samples for samples in faulty.agreed if failure_of(sound.again().test, samples))
+    if len(faulty.agreed) <= FEWEST_CASES or next(needed, None) != failing:
+        return False
+    # Some shuffle will give nearly any weights, so there one case is not enough.
+    return faulty.model.order != "shuffled" or len(list(needed)) > 2
+
+
+def as_it_was_seen(model: Model, plan: Plan, rate: float | None) -> Model:
+    """The weights of a faulty learner mislead about its conventions. Its first updates do not."""
+    if model.ties != "half" and not model.divided_by:
+        model = replace(model, rate=plan.step or rate or model.rate)
+    if plan.step and model.order == "batch":
+        model = replace(model, order="cyclic")
+    return replace(model, bias=plan.has_bias)
+
+
+class Evidence(NamedTuple):
+    """All that is said of a fault. `expected` is None where many results would do."""
+
+    failure: Failure
+    expected: object = None
+    faults: tuple[Fault, ...] = ()
+    story: Story | None = None
+    remark: str = ""
+
+    @property
+    def diagnosis(self) -> str:
+        names = listed((fault.name for fault in self.faults), "or") if self.faults else ""
+        cause = names and f"It gives the same weights as a learner in which {names}."
+        observed = self.failure.seen if not (cause or self.story) or self.failure.is_final else ""
+        return " ".join(filter(None, [cause, observed, self.remark]))
+
+
+@dataclass
+class Found(Exception):
+    """A failure, with the inquiry that can explain it."""
+
+    inquiry: "Inquiry[Any]"
+    failure: Failure
+
+
+@dataclass
+class Inquiry(ABC, Generic[R]):
+    subject: Subject
+
+    def answer(self) -> R:
+        try:
+            return self.run()
+        except Failure as failure:
+            raise Found(self, failure) from None
+
+    @abstractmethod
+    def run(self) -> R:
+        """The answer, or else Failure or Inconclusive."""
+
+    @abstractmethod
+    def test(self, samples: Samples) -> None:
+        """Raise Failure if this one case shows a fault."""
+
+    @abstractmethod
+    def explain(self, failure: Failure) -> Evidence: ...
+
+    def evidence(self, failure: Failure) -> Evidence:
+        """For a small case. This may raise Inconclusive, as slowness is no fault."""
+        if failure.is_final:
+            return Evidence(failure, failure.expected, story=failure.story)
+        if not is_small(failure.samples):
+            smaller = (failure_of(self.test, samples) for samples in self.subject.cases.first())
+            failure = next(filter(None, smaller), failure)
+        evidence = self.explain(shrink(self.subject, failure, self.test))
+        samples, outcome = evidence.failure.samples, evidence.failure.outcome
+        if outcome.kind in ("hung", "waited") and not (
+            evidence.story or self.ends_elsewhere(failure)
+        ):
+            raise Inconclusive(
+                f"On {case(samples)} it {outcome.problem}, and nothing shows whether it ever would. "
+                "If it is only slow, raise the timeout."
+            )
+        return evidence
+
+    def ends_elsewhere(self, failure: Failure) -> bool:
+        """Whether it computes on and on here, though it is quick on other small cases."""
+        outcomes = self.subject.outcomes.values()
+        if not any(outcome.kind == "result" for outcome in outcomes):
+            list(self.answered(self.subject.cases.one_class()))
+        has_ended = any(outcome.kind == "result" for outcome in outcomes)
+        return failure.outcome.kind == "hung" and has_ended and not self.subject.trial.is_slow
+
+    def answered(self, cases: Iterable[Samples]) -> Iterator[Samples]:
+        """Those on which it gives weights, up to a few on which it hangs."""
+        hangs = 0
+        for samples in cases:
+            kind = self.subject.ask(samples).kind
+            if (hangs := hangs + (kind in ("hung", "waited"))) > MOST_HANGS:
+                break
+            if kind == "result":
+                yield samples
+
+    def replayed_faults(
+        self, failure: Failure, models: Iterable[Model], faults: Iterable[Fault], passes: Span = ANY
+    ) -> dict[Fault, Model]:
+        """Each fault whose replay gives the candidate's weights on this case and on the others."""
+        if failure.outcome.kind != "result":
+            return {}
+        cases, found = self.subject.cases, {}
+        others = list(self.answered(chain(cases.first(), cases.more(True, MORE_CASES))))
+        patience = MOST_UNFAIR
+        for fault in faults:
+            for model in spoiled(models, fault) if patience > 0 else ():
+                match = Match(self.subject, model, passes=passes, most_visits=QUICK)
+                with suppress(ArithmeticError, IndexError):  # as a fault may cause
+                    if is_replayed(match, failure.samples, others):
+                        found[fault] = replace(model, parts=Parts())
+                        break
+                    patience -= not match.failure
+            if NEVER_MOVES in found:  # many a fault would do that
+                break
+        return found
+
+    def story(
+        self, failure: Failure, model: Model, passes: int | None, strict: bool
+    ) -> Story | None:
+        """What its lines did, if they can be followed."""
+        subject, samples, outcome = self.subject, failure.samples, failure.outcome
+        if outcome.lines:
+            return Story("", outcome.lines)
+        trace, result = subject.trace(samples), Weights()
+        with suppress(Failure, Unfair):
+            result = subject.weights(samples)
+        found: Iterator[Story] = iter(())
+        if trace.events and (plan := subject.plan()):
+            if not strict:
+                model = as_it_was_seen(model, plan, subject.asked("rate"))
+            found = Following(trace, plan, samples, model, strict).stories(passes, result)
+        if not (story := next(found, None)) and outcome.kind == "hung" and self.is_endless(trace):
+            story = Story("This loop does not end.", lines_of(endless_loop(trace), trace.events))
+        return story
+
+    def is_endless(self, trace: Trace) -> bool:
+        """Whether a loop comes back to a state that it has been in."""
+        tests = endless_loop(trace)
+        turns = [e.before for e in trace.events if tests and e.statement is tests[0].statement]
+        return len(turns) > 1 and all(turns[-1] == turn for turn in turns[-10:])

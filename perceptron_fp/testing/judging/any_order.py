@@ -1,0 +1,133 @@
+"""Holding a candidate to the legal runs, where its order or its start cannot be replayed."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from math import inf
+
+from ..calling.requests import Samples
+from .cases import countdown, scaled
+from .family import layouts, with_a_margin
+from .legality import LegalRuns
+from .matching import FEWEST_PASSES, LONG_RUNS, Course
+from .measuring import Measures
+from .models import Model
+from .replays import Unfair
+from .subjects import Failure
+
+COPIES = 8, 16
+BY_CHANCE = 5  # a learner that draws its samples may need so many times the passes
+
+
+@dataclass
+class Reach:
+    """How far it goes on a long run: at least so many `passes`, and if it `is_cut`, no more."""
+
+    passes: float = 0
+    is_cut: bool = False
+    is_whole: bool = False  # whether it visits each sample once in each pass
+
+    @property
+    def is_early(self) -> bool:
+        """Whether it returns weights from before the end of one pass, as a pocket does."""
+        return self.is_cut and self.passes < 0.5
+
+    @property
+    def sure_updates(self) -> float:
+        """It does not stop before so many, unless it fits."""
+        if self.is_early:
+            return FEWEST_PASSES
+        return self.passes if self.is_whole else self.passes / BY_CHANCE
+
+
+def counted_down(measures: Measures, rate: float, passes: int, copies: int) -> tuple[float, bool]:
+    """The updates for each True row of a countdown, which its weights show, and whether they fit."""
+    (samples,) = measures.subject.cases.fitted([countdown(passes * copies, copies)])
+    samples = measures.provoked(samples)
+    _, first, second, *_ = (w / samples[0][0][0] for w in measures.change(samples))
+    return (first - second) / rate / copies, 0 < first < -second
+
+
+def reach_of(measures: Measures, rate: float) -> Reach:
+    """Twice the rows get twice the updates in a number of passes, but not in a number of draws."""
+    reach = Reach()
+    with suppress(Failure, Unfair):
+        for passes in (
+            LONG_RUNS[:-1] if measures.subject.classes == 2 and measures.width > 1 else ()
+        ):
+            counts, fits = zip(*(counted_down(measures, rate, passes, copies) for copies in COPIES))
+            if not any(fits):
+                # Its first pass may come to some True rows before they have gone wrong.
+                whole = int(max(counts) + 0.99)
+                is_whole = whole > 0 and all(whole - 1 < count < whole + 0.01 for count in counts)
+                return Reach(whole if is_whole else min(counts), True, is_whole)
+            reach = Reach(min(counts))
+    return reach
+
+
+@dataclass
+class LegalMatch(Course):
+    """Each result must be the end of a legal run, at the model's rate, start and margin."""
+
+    noise: float = 0.0
+    reach: Reach = field(default_factory=Reach)
+
+    @property
+    def most_passes(self) -> float:
+        return self.reach.passes if self.reach.is_cut else inf
+
+    def holds_in_general(self) -> bool:
+        cases = self.subject.cases
+        large = (
+            scaled(samples, 64) for samples in cases.first() if self.model.margin
+        )  # short runs
+        return self.holds(chain(cases.first(), large, cases.more(self.model.bias, 30)))
+
+    def test(self, samples: Samples, visits: int | None = None) -> None:
+        subject = self.subject
+        runs = LegalRuns(self.model, samples, subject.precision, self.noise)
+        longest = max(map(sum, runs.states))
+        if longest >= FEWEST_PASSES and subject.gives_up(samples):
+            raise Unfair
+        ws = subject.weights(samples)
+        if not (ends := runs.ending_at(ws)):
+            seen = "No run of updates on wrong samples, with the step that it takes elsewhere, ends there."
+            raise Failure(samples, subject.ask(samples), seen)
+        if not any(ws) and len({y for _, y in samples}) > 1 and not any(map(sum, ends)):
+            raise Failure(
+                samples, subject.ask(samples), "Weights of 0 cannot be right for two classes."
+            )
+        if not all(map(runs.still_wrong, ends)):
+            return
+        if (sure_of := self.reach.sure_updates) < longest and self.reach.is_early:
+            return
+        wrong = runs.still_wrong(end := max(ends, key=sum))
+        missed = [runs.never_visited(end, comes_again=sure_of > 1) for end in ends]
+        if (self.reach.is_whole or longest <= sure_of) and all(missed):
+            seen = f"It never updates on sample {missed[0][0]}, which is wrong all along."
+            raise Failure(samples, subject.ask(samples), seen)
+        if sum(end) < min(sure_of, FEWEST_PASSES):
+            seen = (
+                f"It stops with sample {wrong[0]} still wrong, though elsewhere it goes on longer."
+            )
+            raise Failure(samples, subject.ask(samples), seen)
+        if sum(end) < sure_of and not self.early_stop:
+            self.early_stop = samples, subject.ask(samples).result
+
+
+def plain_models(measures: Measures) -> list[Model]:
+    """Under sign(0) = 0 the first step is half a step, so the rate may be twice what it seems."""
+    step = measures.step or 1.0
+    plain = list(layouts(measures, step))
+    return plain + [replace(m, rate=rate, ties="half") for rate in (2 * step, step) for m in plain]
+
+
+def best_legal_match(measures: Measures) -> LegalMatch:
+    """The first that holds on the small cases, or else the one that holds longest."""
+    plain, tried = plain_models(measures), []
+    margins = (each for model in plain for each in with_a_margin(measures, model))
+    for model in chain(plain, margins):
+        tried.append(match := LegalMatch(measures.subject, model, noise=measures.noise))
+        if match.holds_in_general():
+            return match.again(reach=reach_of(measures, model.rate))
+    return max(tried, key=lambda match: len(match.agreed))

@@ -1,0 +1,92 @@
+"""Whether adapted code's `predict` agrees with its weights, and with how it trained."""
+
+from contextlib import suppress
+from itertools import chain, islice, product
+
+from ..arithmetic.ties import TIES
+from .calling.requests import Samples
+from .following.slicing import behind, lines_of
+from .following.stories import Story
+from .judging.models import Model, inner
+from .judging.replays import FINEST_GRAIN, Unfair, grain
+from .judging.subjects import Failure, Subject
+from .wording import short
+
+GRID = 0.0, 1.0, -1.0, 0.25, -0.25, 2.0, -2.0, 5.0, -5.0
+CASES, CLEAR = 8, 1e-4  # a score is clear of 0 if it is this share of its terms' sizes
+
+
+def queries_for(samples: Samples, ws: tuple[float, ...]) -> list[list[float]]:
+    """The samples, points on the axes, and those at which the score is 0."""
+    width = len(samples[0][0])
+    roots = [-ws[0] / w + 0.0 for w in ws[1 : width + 1] if w]
+    points = product(chain(GRID, roots), range(min(width, 3)))
+    return [xs for xs, _ in samples] + [
+        [x * (j == at) + 0.0 for j in range(width)] for x, at in points
+    ]
+
+
+def answer_for(model: Model, ws: tuple[float, ...], xs: list[float]) -> tuple[object, list[float]]:
+    """The class, or None if either would do; and the scores."""
+    inputs = [model.bias_sign, *xs]
+    rows = [ws[k : k + len(inputs)] for k in range(0, len(ws), len(inputs))]
+    scores = [inner(row, inputs) for row in rows]
+    best, second, *_ = sorted(scores, reverse=True) if len(rows) > 1 else (abs(scores[0]), 0)
+    if best - second > CLEAR * inner(list(map(abs, ws)), list(map(abs, inputs)) * len(rows)):
+        return scores.index(best) if len(rows) > 1 else scores[0] > 0, scores
+    is_exact = max(map(grain, [*ws, *xs])) <= FINEST_GRAIN and scores == [0]
+    has_a_rule = is_exact and not (model.on_loss or model.margin or model.returns != "last")
+    return TIES.get(model.ties) if has_a_rule else None, scores
+
+
+def check_predict(subject: Subject, model: Model) -> bool:
+    """Whether it has a `predict` that could be called. A wrong one raises Failure."""
+    cases = chain(islice(subject.cases.first(), 2), subject.cases.more(model.bias, CASES))
+    failures, is_checked = [], False
+    cases_left = list(islice(cases, CASES))
+    for text in subject.call.predictors:
+        try:
+            for samples in cases_left:
+                with suppress(Unfair):
+                    compare(subject, model, samples, text)
+        except Failure as failure:
+            failures.append(failure)
+        except LookupError:  # this is not how it is called
+            continue
+        else:
+            is_checked = True
+            break
+        if not subject.call.trains_with_predict:
+            break
+    if failures and not is_checked:
+        raise failures[0]
+    return is_checked
+
+
+def compare(subject: Subject, model: Model, samples: Samples, text: str) -> None:
+    if subject.ask(samples).kind != "result":
+        raise Unfair
+    queries = queries_for(samples, subject.weights(samples))
+    outcome = subject.send(samples, wants="answers", queries=(text, queries))
+    if outcome.kind != "result":
+        raise LookupError
+    ws = subject.weights(samples, outcome)
+    for xs, answer in zip(queries, outcome.extra):
+        expected, scores = answer_for(model, ws, xs)
+        given = answer if model.classes > 2 else answer > 0
+        if expected is None or given == expected:
+            continue
+        name = text.partition("(")[0].rpartition(".")[2]
+        score = (
+            f"the score {short(scores[0])}" if model.classes == 2 else f"the scores {short(scores)}"
+        )
+        due = f"class {expected}" if model.classes > 2 else "positive" if expected else "negative"
+        reason = ", as it is in its own training" if scores == [0] else ""
+        seen = f"With those weights, {short(xs)} has {score}, which is {due}{reason}. But {name} gives {short(answer)}."
+        trace = subject.send(samples, wants="trace of answers", queries=(text, [xs])).extra
+        events = trace.events if trace else []
+        returns = [event for event in reversed(events) if event.statement.kind == "Return"]
+        story = (
+            Story("", lines_of(behind(returns, events) + events[::-1], events)) if events else None
+        )
+        raise Failure(samples, outcome, seen, is_final=True, story=story)

@@ -1,0 +1,25 @@
+"""Numbers and cases as a person would type them."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..arithmetic.number_types import counted as counted
+
+MOST_SHOWN = 12
+
+
+def short(value: Any) -> str:
+    """A number in a few digits, or a list of such. A long list is cut."""
+    if isinstance(value, list | tuple):
+        more = ["..."] if len(value) > MOST_SHOWN else []
+        return f"[{', '.join([*map(short, value[:MOST_SHOWN]), *more])}]"
+    return f"{value + 0.0:.10g}" if float(value).is_integer() else f"{value:.6g}"
+
+
+def listed(items: Iterable[str], word: str = "and") -> str:
+    *others, last = items
+    return f"{', '.join(others)} {word} {last}" if others else last
+
+
+def case(samples: Iterable[tuple[list[float], Any]]) -> str:
+    return ", ".join(f"{short(xs)} {y}" for xs, y in samples)
