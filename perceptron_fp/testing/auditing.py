@@ -95,7 +95,7 @@ class Audit(Inquiry[Course]):
 
     def in_any_order(self, measures: Measures) -> LegalMatch | None:
         self.legal = legal = best_legal_match(measures)
-        if not legal.failure:
+        if legal.reach.is_cut:
             self.rule_out_faulty_pockets()
         if not (legal.holds_in_general() and legal.holds_at_the_edges()):
             return None
@@ -137,7 +137,7 @@ class Audit(Inquiry[Course]):
                 for model in spoiled(pockets, fault):
                     sound = Match(self.subject, replace(model, parts=Parts()))
                     if (
-                        Match(self.subject, model).holds_in_general()
+                        Match(self.subject, model, most_visits=QUICK).holds_in_general()
                         and not sound.holds_in_general()
                     ):
                         self.tried, self.legal = [sound], None

@@ -115,6 +115,7 @@ class Task:
 class Check(Inquiry[Match]):
     task: Task
     match: Match | None = None
+    effort: int = QUICK // 4  # the visits that a smaller case may take
     given: Model | None = None  # with the `only` cases, for a look at the passes alone
     only: list[Samples] | None = None
 
@@ -174,7 +175,15 @@ class Check(Inquiry[Match]):
 
     def test(self, samples: Samples) -> None:
         assert self.match
-        self.match.again().test(samples, MOST_VISITS if len(samples) < 9 else 5 * QUICK)
+        self.match.again().test(samples, self.effort)
+
+    def evidence(self, failure: Failure) -> Evidence:
+        if self.match:
+            replay = self.match.replay(failure.samples)
+            with suppress(Unfair):
+                replay.after(self.passes)
+            self.effort += MOST_VISITS - replay.visits_left
+        return super().evidence(failure)
 
     def explain(self, failure: Failure) -> Evidence:
         assert self.match

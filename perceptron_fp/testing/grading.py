@@ -47,7 +47,7 @@ def updates_are_right(subject: Subject, task: Task, is_whole: bool) -> bool:
 
 def passes_are_right(subject: Subject, task: Task) -> bool | None:
     """By counting the turns of its loop, which does not depend on its updates being right."""
-    if not task.method.passes or not (plan := subject.plan()):
+    if not task.method.passes or not (plan := subject.plan):
         return None
     samples, counts = subject.cases.contradiction(), []
     for passes in (2, 3, 7) if subject.asked("T") else (task.method.passes,):

@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from .calling.requests import Samples, Weights
 from .following.recording import Trace
 from .following.slicing import lines_of
-from .following.stories import Following, Story, endless_loop
+from .following.stories import Following, Story, endless_story, error_story
 from .following.visits import Plan
 from .judging.faults import NEVER_MOVES, Fault, spoiled
 from .judging.matching import ANY, FEWEST_CASES, QUICK, Match
@@ -164,21 +164,14 @@ class Inquiry(ABC, Generic[R]):
         """What its lines did, if they can be followed."""
         subject, samples, outcome = self.subject, failure.samples, failure.outcome
         if outcome.lines:
-            return Story("", outcome.lines)
+            is_plain = outcome.error in ("NameError", "EOFError") or outcome.kind != "raised"
+            return Story("", outcome.lines) if is_plain else error_story(subject.trace(samples), outcome.lines)
         trace, result = subject.trace(samples), Weights()
         with suppress(Failure, Unfair):
             result = subject.weights(samples)
         found: Iterator[Story] = iter(())
-        if trace.events and (plan := subject.plan()):
+        if trace.events and (plan := subject.plan):
             if not strict:
                 model = as_it_was_seen(model, plan, subject.asked("rate"))
             found = Following(trace, plan, samples, model, strict).stories(passes, result)
-        if not (story := next(found, None)) and outcome.kind == "hung" and self.is_endless(trace):
-            story = Story("This loop does not end.", lines_of(endless_loop(trace), trace.events))
-        return story
-
-    def is_endless(self, trace: Trace) -> bool:
-        """Whether a loop comes back to a state that it has been in."""
-        tests = endless_loop(trace)
-        turns = [e.before for e in trace.events if tests and e.statement is tests[0].statement]
-        return len(turns) > 1 and all(turns[-1] == turn for turn in turns[-10:])
+        return next(found, None) or endless_story(trace)

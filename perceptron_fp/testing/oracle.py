@@ -17,7 +17,8 @@ from ..rules import Rule
 from ..runs.method import Conventions, Method, number_of_passes
 from ..runs.reading import Pairs
 from .adapting.calls import parameters
-from .adapting.running import Running
+from .adapting.code import Code
+from .adapting.running import adapted_job
 from .calling.callers import caller_for
 from .calling.requests import Job, Samples, weights_job
 from .checking import Task
@@ -92,7 +93,7 @@ def trial_of(
 ) -> Trial:
     job: Job = partial(weights_job, candidate)
     if isinstance(candidate, Adapted):
-        job = Running(candidate.target, candidate.call)
+        job = partial(adapted_job, Code(candidate.target, candidate.call))
     return Trial(caller_for(job, isolate), timeout, progress)
 
 

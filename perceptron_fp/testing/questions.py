@@ -163,6 +163,9 @@ def with_its_convention(found: Found, evidence: Evidence, spell: Spelling | None
         )
     if evidence.failure.is_final or evidence.failure.outcome.kind != "result":
         return evidence
+    if evidence.faults or any(outcome.kind == "hung" for outcome in check.subject.outcomes.values()):
+        if not any(fault.may_be_meant for fault in evidence.faults):
+            return evidence
     subject = replace(check.subject, seed=0, bias_last=False)
     try:
         profile = audited(subject) if spell else profile_only(subject)

@@ -58,7 +58,8 @@ class Hearing:
 
     @property
     def settings(self) -> dict[str, Any]:
-        return settings_of(self.task) | {"k": self.classes}
+        many = {"kind": "multiclass"} if self.classes > 2 else {}
+        return settings_of(self.task) | {"k": self.classes} | many
 
     @property
     def call(self) -> str | None:
@@ -98,6 +99,7 @@ class Hearing:
         doubts: list[Inconclusive] = []
         for call in self.calls() if self.is_adapted else [None]:
             self.subject = Subject(self.trial, self.classes, call, self.settings)
+            self.subject.is_hurried = any(f.failure.outcome.kind == "result" for f in failures)
             try:
                 answer = question(self.subject)
             except Found as found:
@@ -121,13 +123,14 @@ class Hearing:
     def judgment(self, found: Found) -> Mismatch | Inconclusive:
         self.subject = subject = found.inquiry.subject
         if (outcome := found.failure.outcome).kind == "unclear":
+            advice = "" if outcome.lines else f" {ADVICE}"
             return inconclusive(
-                f"It cannot be judged: {outcome.problem}. {ADVICE}\nCall: {self.call}", outcome
+                f"It cannot be judged: {outcome.problem}.{advice}\nCall: {self.call}", outcome
             )
         evidence = found.inquiry.evidence(found.failure)
         if subject.call and (doubt := doubt_of(subject, evidence)):
             text = f"The call is a guess, and {doubt}. {ADVICE}\nIf the guess is right:"
-            error = Inconclusive(f"{text}\n{as_written(subject, evidence)}")
+            error = Inconclusive(f"{text}\n{as_written(subject, evidence._replace(faults=()))}")
             error.lines = tuple(line.number for line in lines_in(evidence))
             return error
         return mismatch(subject, with_its_convention(found, evidence, self.spell))
@@ -143,7 +146,7 @@ def doubt_of(subject: Subject, evidence: Evidence) -> str:
     if any(fault.may_be_meant for fault in evidence.faults) and subject.settings["returns"] is None:
         return "what it does may be meant"
     if not call.slots and outcome.kind != "hung" and outcome.error not in MISSPELT:
-        plan = subject.plan()
+        plan = subject.plan
         if not (
             plan and plan.has_updated
         ):  # a right update would show that it has understood its input

@@ -14,7 +14,6 @@ from ..following.statements import names
 from .loading import Function, Unclear
 from .names import (
     FEATURES,
-    GIVES_NO_CLASS,
     LABELS,
     NEVER_TRAINS,
     ONE_PASS,
@@ -78,6 +77,7 @@ def learner_in(definitions: Mapping[str, Function | ast.ClassDef], wanted: str) 
         loops = sum(isinstance(part, ast.For | ast.While) for part in ast.walk(node))
         return (
             not NEVER_TRAINS.search(node.name) and bool(trainers and arguments),
+            bool(loops or TRAINS.search(node.name)) and bool(trainers),
             bool(TRAINS.search(node.name)) or isinstance(node, ast.ClassDef),
             wanted in kinds,
             not kinds,
@@ -86,7 +86,7 @@ def learner_in(definitions: Mapping[str, Function | ast.ClassDef], wanted: str) 
         )
 
     ranked = sorted(definitions.values(), key=rank, reverse=True)
-    if not ranked or not rank(ranked[0])[0]:
+    if not ranked or not all(rank(ranked[0])[:2]):
         raise Unclear("it has no function or class that takes samples to train on")
     best, *others = (node.name for node in ranked if rank(node) == rank(ranked[0]))
     return best, f"it also has {others[0]}, which may be the learner" if others else ""
@@ -188,9 +188,8 @@ def templates(name: str, learner: Any, settings: Mapping[str, Any]) -> Iterator[
             yield f"model = {name}({made})\n{EACH_SAMPLE}model.{method}({given})"
 
 
-def label_codings(code: list[ast.AST], classes: int) -> list[str]:
+def label_codings(nodes: list[ast.AST], classes: int) -> list[str]:
     """Those that its literals point to come first."""
-    nodes = [part for node in code for part in ast.walk(node)]
     outcomes = [p for n in nodes if isinstance(n, ast.IfExp) for p in (n.body, n.orelse)]
     outcomes += [n.value for n in nodes if isinstance(n, ast.Return) and n.value]
     outcomes += [
@@ -215,11 +214,7 @@ def label_codings(code: list[ast.AST], classes: int) -> list[str]:
 def predictors(namespace: Mapping[str, Any], learner: Any) -> tuple[str, ...]:
     """Ways to call its `predict` on the queries Q, or on each query q."""
     owner, prefix = (vars_of(learner), "model.") if isinstance(learner, type) else (namespace, "")
-    found = [
-        n
-        for n, f in owner.items()
-        if PREDICTS.search(n) and not GIVES_NO_CLASS.search(n) and callable(f)
-    ]
+    found = [n for n, f in owner.items() if PREDICTS.search(n) and callable(f)]
     if not found:
         return ()
     name = min(found, key=lambda name: (name != "predict", len(name)))

@@ -12,7 +12,7 @@ from ..trials import Trial
 from ..wording import short
 from .calls import Call
 from .loading import Unclear
-from .running import data_for, width_for
+from .running import data_for
 from .weights import slots_of, weights_in
 
 WIDTHS, ROWS = (5, 2, 3, 4, 1, 6, 7, 8, 9, 10, 13, 16, 25, 30, 35, 60, 64), 11
@@ -90,10 +90,9 @@ class Choosing:
 
 def typed(call: Call, samples: Samples, settings: Mapping[str, Any]) -> str:
     """The call with its values, as its author would type it."""
-    data = {name: repr(value) for name, value in data_for(samples, settings["k"]).items()}
-    values = {name: f"np.array({text})" if call.arrays else text for name, text in data.items()}
-    values |= {name: short(settings[name]) for name in ("T", "rate", "C", "k", "margin")}
-    values["d"] = str(width_for(call, samples))
+    values = {name: short(settings[name]) for name in ("T", "rate", "C", "k", "margin")}
+    for name, value in data_for(call, samples, settings["k"]).items():
+        values[name] = f"np.array({value})" if call.arrays and name != "d" else str(value)
 
     class Filling(ast.NodeTransformer):
         def visit_Name(self, node: ast.Name) -> ast.AST:

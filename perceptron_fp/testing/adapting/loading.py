@@ -32,6 +32,7 @@ DRAWING = {
 TOUCHES_THE_WORLD = re.compile(
     r"load|read|open|input|print|plot|show|save|from(txt|file)|fetch|exit"
 )
+NO_ANNOTATIONS = __future__.annotations.compiler_flag
 MAGIC = re.compile(r"^(\s*)[%!]%?[a-z].*", re.MULTILINE)
 
 
@@ -109,7 +110,7 @@ class File:
         self.text = notebook_source(data) if path.suffix == ".ipynb" else decode_source(data)
         register(self.name, self.text)
         self.body = list(top_level(ast.parse(self.text, self.name).body))
-        self.compiled: dict[ast.stmt, CodeType] = {}
+        self.needed: dict[frozenset[str], list[tuple[ast.stmt, CodeType]]] = {}
         sys.dont_write_bytecode = True
         sys.path.append(str(path.resolve().parent))  # last, so that no file there hides a library
 
@@ -126,48 +127,61 @@ class File:
             TOUCHES_THE_WORLD.search(name) or name in self.definitions for name in called
         )
 
-    def reachable(self, wanted: Iterable[str]) -> tuple[set[str], list[ast.AST]]:
-        """The names that these lead to, and the code on the way. A method counts once it is named."""
-        units: list[tuple[set[str], ast.AST]] = []
+    @cached_property
+    def units(self) -> list[tuple[set[str], ast.AST]]:
+        """Each piece of code, after the names that lead to it. A method must itself be named."""
+        found: list[tuple[set[str], ast.AST]] = []
         for node in self.body:
             if isinstance(node, ast.ClassDef):
                 for part in [*node.bases, *node.decorator_list, *node.body]:
-                    is_method = isinstance(part, Function) and not part.name.startswith("__")
-                    units.append(({node.name, *([f".{part.name}"] if is_method else [])}, part))  # type: ignore[attr-defined]
+                    method = part.name if isinstance(part, Function) else "__"
+                    found.append(
+                        ({node.name, *([] if method[:2] == "__" else [f".{method}"])}, part)
+                    )
             elif isinstance(node, Function) or self.is_constant(node):
-                units += [({name}, node) for name in bound_by(node)]
+                found += [({name}, node) for name in bound_by(node)]
+        return found
+
+    def reachable(self, wanted: Iterable[str]) -> tuple[set[str], list[ast.AST]]:
+        """The outer names that these lead to, and all the syntax on the way."""
         known, code = set(wanted), list[ast.AST]()
-        while new := [node for needs, node in units if needs <= known and node not in code]:
+        while new := [node for needs, node in self.units if needs <= known and node not in code]:
             code += new
-            known |= names((part for node in new for part in ast.walk(node)), ast.Load)
-        return known, code
+            known.update(*map(outer_names, new))
+        return known, [part for node in code for part in ast.walk(node)]
 
-    def needed(self, wanted: Iterable[str]) -> list[ast.stmt]:
-        known, _ = self.reachable(wanted)
-        return [
-            node
-            for node in self.body
-            if bound_by(node) & {*known, "*"}
-            and (is_import(node) or isinstance(node, DEFINITIONS) or self.is_constant(node))
-        ]
-
-    def load(self, statements: list[ast.stmt]) -> dict[str, Any]:
-        """A fresh namespace, in which annotations are not evaluated."""
-        namespace: dict[str, Any] = {
-            "__name__": "__main__",
-            "__file__": self.name,
-            "print": Nothing(),
-        }
-        for node in statements:
+    def load(self, wanted: frozenset[str]) -> dict[str, Any]:
+        """A fresh namespace with these names, and all that they need."""
+        if wanted not in self.needed:
+            known = self.reachable(wanted)[0] | {"*"}
+            self.needed[wanted] = [
+                (node, compile(ast.Module([node], []), self.name, "exec", NO_ANNOTATIONS))
+                for node in self.body
+                if bound_by(node) & known
+                and (is_import(node) or isinstance(node, DEFINITIONS) or self.is_constant(node))
+            ]
+        namespace = {"__name__": "__main__", "__file__": self.name, "print": Nothing()}
+        for node, compiled in self.needed[wanted]:
             if isinstance(node, IMPORTS) and bound_by(node) != {"*"} and is_for_drawing(node):
                 namespace |= dict.fromkeys(bound_by(node), Nothing())
-                continue
-            if node not in self.compiled:
-                flags = __future__.annotations.compiler_flag
-                self.compiled[node] = compile(ast.Module([node], []), self.name, "exec", flags)
-            with suppress(Exception) if isinstance(node, ast.Assign) else suppress():
-                exec(self.compiled[node], namespace)  # an assignment may need the demo's data
+            elif isinstance(node, ast.Assign):
+                with suppress(Exception):  # it may need the demo's data
+                    exec(compiled, namespace)
+            else:
+                exec(compiled, namespace)
         return namespace
+
+
+def outer_names(node: ast.AST) -> frozenset[str]:
+    """What a piece of code reads, but for a function's own variables."""
+    parts = list(ast.walk(node))
+    own = {part.arg for part in parts if isinstance(part, ast.arg)}
+    if isinstance(node, Function):
+        own |= {p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Store)}
+        own -= {name for part in parts if isinstance(part, ast.Global) for name in part.names}
+        defaults = [part for each in node.args.defaults for part in ast.walk(each)]
+        own -= names(defaults, ast.Load)
+    return names(parts, ast.Load) - own
 
 
 def is_for_drawing(node: ast.Import | ast.ImportFrom) -> bool:

@@ -3,77 +3,72 @@
 import re
 
 
-def words(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
+def words(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
 
 
-# Of a parameter: the values that it may stand for, likeliest first. The first pattern to fit wins.
+COUNT = r"^(n|num|no|number|nb|qt)\w*"
+RATE = words(
+    r"^(learn\w*|l|train\w*)_?(r|step|const\w*|coef\w*|factor)_?$",
+    r"rate|^(y?[ei]ta0?|alpha|alfa|nu|mu|step|step_?size|tasa\w*|taxa\w*|lrn|r)$",
+)
+PASSES = words(
+    r"epoch|epoca|iter|pass|^(steps|loops|rounds|cycles|times)$",
+    r"^(n|num|max)_?(it|its|steps|loops|rounds|cycles|updates|t)$",
+)
+WIDTH = words(
+    COUNT + r"(feat|input|in|dim|weight|attr)\w*$",
+    r"dim|^(d|size|width)$|(input|feature|weight)s?_?(size|len|num|count|n$)",
+)
+START = words(r"^(init\w*_|current_)?(w|ws|weights?|theta|pesos|weight_vector)(_?init\w*)?$")
+FIRST_BIAS = words(r"^(init\w*_|current_)?(b|bias|intercept|(w|th|theta)_?0)(_?init\w*)?$")
+
+# For a parameter, the values that it may stand for, likeliest first. The first pattern to fit wins.
 ROLES = [
     (re.compile(r"^T$"), ["T"]),
     (words(r"no_change|tol|patience|print|log|plot|verbose|show|debug|anim|every|file|path"), []),
-    (
-        words(
-            r"^(learn\w*|l|train\w*)_?(r|rate|step|const\w*|coef\w*|factor)_?$|rate|^(eta0?|alpha|alfa|nu|mu|step_?size|tasa\w*|taxa\w*|lrn|r)$"
-        ),
-        ["rate"],
-    ),
-    (
-        words(
-            r"epoch|epoca|iter|pass|^(n|num|max)_?(it|its|steps|loops|rounds|cycles|updates|t)$|^(steps|loops|rounds|cycles|times)$"
-        ),
-        ["T"],
-    ),
+    (PASSES, ["T"]),
+    (RATE, ["rate"]),
     (words(r"^(c|aggressiveness)$"), ["C"]),
     (words(r"^margin$"), ["margin"]),
     (words(r"^(random_?)?(seed|state)$"), ["0"]),
-    (words(r"^(n|num|no|number|nb)\w*(class|label|categor)\w*$|class\w*(count|num)|^k$"), ["k"]),
-    (words(r"^(n|num|no|number|nb)\w*(sample|example|point|row)\w*$"), ["len(X)"]),
-    (
-        words(
-            r"^(n|num|no|number|nb|qt)\w*(feat|input|in|dim|weight|attr)\w*$|dim|^(d|size|width)$|(input|feature|weight)s?_?(size|len|num|count|n$)"
-        ),
-        ["d", "d + 1"],
-    ),
-    (words(r"^(init\w*_)?(w|ws|weights?|theta|pesos|weight_vector)(_?(init\w*|0))?$"), ["w", "w1"]),
-    (words(r"^(init\w*_)?(b|bias|intercept)(_?(init\w*|0))?$"), ["0.0"]),
+    (words(COUNT + r"(class|label|categor)\w*$", r"class\w*(count|num)|^k$"), ["k"]),
+    (words(COUNT + r"(sample|example|point|row)\w*$"), ["len(X)"]),
+    (WIDTH, ["d", "d + 1"]),
+    (START, ["w", "w1", "w[:, None]"]),
+    (FIRST_BIAS, ["0.0"]),
 ]
-LABELS = words(
-    r"^(y|ys|t)$|^y_|_y$|^y[A-Z]|label|target|output|desired|expected|class|answer|truth"
-)
-FEATURES = words(
-    r"^(x|xs)$|^x_|_x$|^x[A-Z]|feature|input|data|sample|point|example|train|matrix|rows|set$"
-)
+LABELS = words(r"^(y|ys|t)$|^y_|_y$|label|target|output|desired|expected|class|answer|truth")
+FEATURES = words(r"^(x|xs)$|^x_|_x$|feature|input|data|sample|point|example|train|matrix|rows|set$")
 
-TRAINS = words(
-    r"^_?(fit|train|learn|pla)|perceptron|_(fit|train|pla)|passive|pocket|treina|entrena|^run|update"
-)
+TRAINS = words(r"(^|_)(fit|train|learn|pla)|perceptron|passive|pocket|treina|entrena|^run|update")
 NEVER_TRAINS = words(
     r"^__|test|plot|draw|visual|predict|accura|eval|score|^main|load|read|split|generat|error|loss"
 )
 ONE_PASS = words(r"epoch|partial|step|pass$|once|single|online")
-PREDICTS = words(r"^(predict\w*|classify\w*|infer|guess)$")
-GIVES_NO_CLASS = words(r"proba|score|raw|accura")
+PREDICTS = words(r"^(?!.*(proba|score|raw|accura))(predict\w*|classify\w*|infer|guess)$")
 RELATIVES = {
     "averaged": words(r"av(era)?g|mean"),
-    "pocket": words(r"pocket|best"),
+    "pocket": words(r"pocket|best|bst"),
     "PA": words(r"passive|^pa(_|\d|$)"),
-    "other": words(
-        r"kernel|dual|vote|pegasos|adaline|logistic|svm|multi|mlp|network|batch|margin|single|step"
-    ),
+    "multiclass": words(r"multi"),
+    "other": words(r"kernel|dual|vote|pegasos|adaline|logistic|svm|mlp|batch|margin|single|step"),
 }
 
 WEIGHTS = words(r"(^|_)(w|ws|th|v)(_|$)|weight|theta|coef|peso|beta|param")
 ONE_WEIGHT = words(r"^_?(w|weight|theta)_?[1-9]$")
-BIAS = words(
-    r"(^|_)(b|(w|th|theta|weight|b)_?(0|zero|not))(_|$)|bias|intercept|offset|^thresh|^theta$"
-)
+BIAS = words(r"(^|_)b(_|$)|_(0|zero)(_|$)|(w|th|theta|b)0|bias|intercept|offset|^thresh|^theta$")
 NO_WEIGHTS = words(
-    r"err|cost|loss|acc|hist|count|epoch|iter|mistake|miss|update|pred|label|^n_|^num|rate|^x$|^y$|data|input|grad|delta|sum_of"
+    r"err|cost|loss|accura|^acc$|hist|count|epoch|iter|mistake|miss|update|pred|label",
+    r"^n_|^num|rate|^x$|^y$|data|input|grad|delta",
 )
 
 ADDS_ONES = words(
-    r"np\.ones|insert\(|column_stack|hstack|c_\[|\[1(\.0?)?\] ?\+|\+ ?\[1(\.0?)?\]|augment|(column|feature) of (ones|1)|bias (column|term|feature|input)|homogene|\[1(\.0?)?, *[-\w.]+, *[-\w.]+\]"
+    r"\bones\(|insert\(|column_stack|hstack|c_\[|\[1(\.0?)?\] ?\+|\+ ?\[1(\.0?)?\]",
+    r"augment|homogene|(column|feature) of (ones|1)|bias (column|term|feature|input)",
+    r"\[1(\.0?)?, *[-\w.]+, *[-\w.]+\],\s*\[1\b",
 )
+RESCALES = words(r"\.std$|normali[sz]|standardi[sz]|scaler|\.pinv|\.lstsq|\.inv$|\.solve")
 
 
 def role(name: str) -> list[str] | None:

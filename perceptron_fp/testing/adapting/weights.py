@@ -20,6 +20,10 @@ class Slots(NamedTuple):
     shown: str
     doubt: str = ""
 
+    @property
+    def places(self) -> list[str]:
+        return [*self.vectors, self.bias] if self.bias else list(self.vectors)
+
 
 def as_lists(value: Any) -> Any:
     """None if it is not made of numbers."""
@@ -97,6 +101,8 @@ def slots_of(offers: Sequence[Offer], width: int, rows: int, returns: str | None
         for p in biases
         if p.startswith(RESULT) == chosen[0].startswith(RESULT) and chosen != (RESULT,)
     ]
+    if not biases and size == width and f"{RESULT}[2]" not in first:  # the other one of a pair
+        biases = [p for p in places if "[" in name(p) and sizes(p) == {rows} and p not in chosen]
     if size > width:  # then a bias beside them must be one that is learned, and no copy
         biases = [p for p in biases if len({repr(offer[p][1]) for offer in offers}) > 1]
         biases = [

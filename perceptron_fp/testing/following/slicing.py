@@ -66,6 +66,10 @@ def behind(
     return found
 
 
+def with_their_sources(roots: Sequence[Event], window: Sequence[Event]) -> list[Event]:
+    return behind(roots, window, ends_at=lambda event: event not in roots)
+
+
 def lines_of(events: Sequence[Event], everything: Sequence[Event]) -> tuple[Line, ...]:
     """Of the first few that do more than hand values on to the candidate's own functions."""
     callers = {event.caller for event in everything}
@@ -74,11 +78,8 @@ def lines_of(events: Sequence[Event], everything: Sequence[Event]) -> tuple[Line
         statement = event.statement
         if statement.computes or statement.kind in LOOPS + TESTS:
             return False
-        return (
-            event in callers
-            or bool(statement.indexes)
-            or (statement.kind == "Return" and statement.reads <= event.before.keys() | {"self"})
-        )
+        is_fetch = bool(statement.indexes) or statement.kind == "Return"
+        return event in callers or (is_fetch and not statement.calls)
 
     telling = [event for event in events if not only_hands_on(event)] or events
     lines = unique(line for event in telling for line in event.statement.lines)

@@ -35,7 +35,8 @@ class Statement(NamedTuple):
     indexes: frozenset[str]  # the names between its square brackets
     inside: tuple[Line, ...]  # the heads of the blocks that hold it, innermost first
     decides: bool  # whether it compares
-    computes: bool  # whether it does more than fetch values and hand them on
+    computes: bool  # whether it has an operator or a constant
+    calls: bool
 
 
 def is_own(file: str) -> bool:
@@ -92,6 +93,7 @@ def described(file: str, node: ast.stmt, inside: tuple[Line, ...]) -> Statement:
         inside=inside,
         decides=any(isinstance(p, ast.Compare) for p in nodes) or bool(reads & DECIDING_FUNCTIONS),
         computes=any(isinstance(part, operations) for part in nodes),
+        calls=any(isinstance(part, ast.Call) for part in nodes),
     )
 
 

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from math import trunc
 from typing import NamedTuple
 
-from toolz import groupby
+from toolz import concat, groupby
 
 from ..calling.requests import Samples, Weights
 from ..judging.models import Model, Precision
 from ..judging.replays import Replay, Unfair
 from ..wording import counted, listed, short
 from .recording import Event, Trace
-from .slicing import behind, lines_of, tests_of, writers
+from .slicing import behind, lines_of, tests_of, with_their_sources, writers
 from .statements import LOOPS, TESTS, Line
 from .visits import Plan, Visit, iterations, same, visits
 
@@ -42,8 +42,28 @@ def endless_loop(trace: Trace) -> list[Event]:
             for name in test.statement.reads
         )
         if not any(all(type(n) is int for n in ns) and len(set(ns)) == len(ns) for ns in counters):
-            return behind(tests, bodies[-1], ends_at=lambda event: event not in tests)
+            return with_their_sources(tests, trace.events[turns[-3].position :])
     return []
+
+
+def endless_story(trace: Trace) -> Story | None:
+    """For a loop that stays in one state."""
+    events = endless_loop(trace)
+    turns = [e.before for e in trace.events if events and e.statement is events[0].statement]
+    if not turns or any(turn != turns[-1] for turn in turns[-MANY_TURNS // 2 :]):
+        return None
+    return Story("This loop goes on for ever, and nothing changes in it.", lines_of(events, trace.events))
+
+
+def error_story(trace: Trace, lines: tuple[Line, ...]) -> Story:
+    """The line that raised, and those that made its indexes or else its arrays."""
+    raising = [event for event in trace.events if lines[-1] in event.statement.lines][-1:]
+    for event in raising if not trace.is_cut else ():
+        arrays = {name for name in event.statement.reads if isinstance(event.before.get(name), tuple)}
+        earlier = trace.events[: event.position]
+        made = [writers([name], earlier, event.frame)[-1:] for name in sorted(event.statement.indexes | arrays)]
+        lines = tuple(sorted({*lines, *lines_of(list(concat(made))[:2], trace.events)}))
+    return Story("", lines)
 
 
 @dataclass
@@ -199,7 +219,8 @@ class Following:
         if is_rightly_decided:
             sound = behind(writers(right, window, frame), window)
             found = behind(written, window, ends_at=lambda event: event.statement.decides)
-            shared = {event.statement for event in sound} - {event.statement for event in written}
+            shared = {event.statement for event in sound if event.statement.kind != "Return"}
+            shared -= {event.statement for event in written}
             found = [event for event in found if event.statement not in shared]
         else:
             tests = [event for event in window if event.statement.kind == "If"]
@@ -208,11 +229,12 @@ class Following:
             found = behind([*moved, *(decisive if written else tests)], window)
         if not found or (right and not written):  # its update is missing, or is elsewhere
             later = self.events[visit.events[-1].position + 1 :]
+            found += [event for event in window if event.statement.kind in LOOPS][:1]
             found += [*writers(wrong, later, frame)[:1], *writers(right, window, frame)]
 
         def has_the_score(event: Event) -> bool:
             values = [event.after.get(name) for name in event.statement.writes]
-            return abs(scores[0]) not in (0, 1) and any(
+            return event not in written and abs(scores[0]) not in (0, 1) and any(
                 isinstance(v, float) and same([v], scores) for v in values
             )
 
@@ -234,9 +256,11 @@ class Following:
 
     @property
     def is_in_passes(self) -> bool:
-        """Whether the loop's own head picks the sample."""
-        statement = self.visits[0].events[0].statement
-        return statement.kind == "For" and bool(statement.writes & set(self.plan.pointer))
+        """Whether the loop's own head picks the sample, and no search or draw in its body does."""
+        head, *body = self.visits[0].events
+        picking = writers(filter(None, self.plan.pointer), body, head.frame)
+        is_direct = all(event.statement.indexes & head.statement.writes for event in picking)
+        return head.statement.kind == "For" and is_direct
 
     def exits(self, sweep: list[Visit], head: Event) -> list[Event]:
         """What ended a loop after this sweep: a `break` or a `return`, or else its head."""
@@ -254,12 +278,12 @@ class Following:
                     for t in tests_of(event, window)
                     if t.statement.lines[0] in event.statement.inside
                 ]
-                return [event, *behind(tests[::-1], window, ends_at=lambda e: e not in tests)]
+                return [event, *with_their_sources(tests[::-1], window)]
             if event.statement is head.statement and head.statement.kind == "While":
                 return behind(
                     [event], self.events[: event.position], ends_at=lambda e: e is not event
                 )
-        return behind([head], self.events[: head.position], ends_at=lambda e: e is not head)
+        return with_their_sources([head], self.events[: head.position])
 
     def short_sweeps(self) -> Iterator[Story]:
         for sweep in self.sweeps[: -1 if self.trace.is_cut else None] if self.is_in_passes else ():

@@ -151,7 +151,8 @@ def pointers(bodies: list[list[Event]], samples: Samples) -> Iterator[Pointer]:
     read = sorted({name for event in own for name in event.statement.reads})
     indexes = {name for body in bodies[:9] for event in body for name in event.statement.indexes}
     for name in written:
-        if any(samples_in(first_read(body, name), samples) for body in bodies[:9]):
+        rows = [row for body in bodies if (row := first_read(body, name)) is not None]
+        if rows and all(samples_in(row, samples) for row in rows):
             yield Pointer(row=name)
     for name in written:
         for table in read if name in indexes else []:
@@ -237,8 +238,9 @@ def plan_of(trace: Trace, samples: Samples, rows: int, result: Weights) -> Plan 
                 ratios = {round(bias / step, 3) for step, bias in steps}
                 step = abs(steps[0][0]) if steps else first_step(first, storage, samples, rows)
                 rank = (
-                    len(steps),
                     bool(step),
+                    len({visit.sample for visit in found} - {None}) == len(samples),
+                    len(steps),
                     bool(result) and same(last[1:], result[1:]),
                     ratios in ({1}, {-1}),
                     bool(result) and same(list(map(abs, last)), list(map(abs, result))),
@@ -246,7 +248,7 @@ def plan_of(trace: Trace, samples: Samples, rows: int, result: Weights) -> Plan 
                     len(found),
                     is_beside(storage, first),
                 )
-                if any(rank[:3]) or trace.is_cut:
+                if step or rank[3] or trace.is_cut:
                     if rows == 1 and is_a_threshold(storage, first, samples):
                         storage = storage._replace(bias_sign=-1)
                     has_bias = storage.bias != "none" and (ratios != {0} or any(last[:1]))

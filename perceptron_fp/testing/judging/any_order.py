@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from math import inf
+from operator import mul
 
 from ..calling.requests import Samples
 from .cases import countdown, scaled
@@ -15,7 +16,8 @@ from .models import Model
 from .replays import Unfair
 from .subjects import Failure
 
-COPIES = 8, 16
+COPIES = 12, 36
+EARLY_VISITS = 5  # to True rows, which a shuffle may put before the first False one
 BY_CHANCE = 5  # a learner that draws its samples may need so many times the passes
 
 
@@ -26,17 +28,13 @@ class Reach:
     passes: float = 0
     is_cut: bool = False
     is_whole: bool = False  # whether it visits each sample once in each pass
-
-    @property
-    def is_early(self) -> bool:
-        """Whether it returns weights from before the end of one pass, as a pocket does."""
-        return self.is_cut and self.passes < 0.5
+    is_early: bool = False  # whether it returns weights from early in the run, as a pocket does
 
     @property
     def sure_updates(self) -> float:
         """It does not stop before so many, unless it fits."""
         if self.is_early:
-            return FEWEST_PASSES
+            return 2
         return self.passes if self.is_whole else self.passes / BY_CHANCE
 
 
@@ -59,8 +57,12 @@ def reach_of(measures: Measures, rate: float) -> Reach:
             if not any(fits):
                 # Its first pass may come to some True rows before they have gone wrong.
                 whole = int(max(counts) + 0.99)
-                is_whole = whole > 0 and all(whole - 1 < count < whole + 0.01 for count in counts)
-                return Reach(whole if is_whole else min(counts), True, is_whole)
+                is_whole = whole > 0 and all(
+                    -0.1 < (whole - count) * copies <= EARLY_VISITS
+                    for count, copies in zip(counts, COPIES)
+                )
+                is_early = max(map(mul, counts, COPIES)) < 1.5
+                return Reach(whole if is_whole else min(counts), True, is_whole, is_early)
             reach = Reach(min(counts))
     return reach
 
@@ -93,13 +95,24 @@ class LegalMatch(Course):
         if not (ends := runs.ending_at(ws)):
             seen = "No run of updates on wrong samples, with the step that it takes elsewhere, ends there."
             raise Failure(samples, subject.ask(samples), seen)
-        if not any(ws) and len({y for _, y in samples}) > 1 and not any(map(sum, ends)):
+        if (
+            not any(ws)
+            and len({y for _, y in samples}) > 1
+            and longest <= 2
+            and not any(map(sum, ends))
+        ):
             raise Failure(
                 samples, subject.ask(samples), "Weights of 0 cannot be right for two classes."
             )
+        if self.reach.is_whole and min(map(sum, ends)) > self.reach.passes * len(samples):
+            self.reach = Reach(
+                is_cut=True, is_early=True
+            )  # so what the long run gave was not its last weights
         if not all(map(runs.still_wrong, ends)):
             return
-        if (sure_of := self.reach.sure_updates) < longest and self.reach.is_early:
+        if (sure_of := self.reach.sure_updates) < max(
+            longest, len(samples)
+        ) and self.reach.is_early:
             return
         wrong = runs.still_wrong(end := max(ends, key=sum))
         missed = [runs.never_visited(end, comes_again=sure_of > 1) for end in ends]
@@ -126,7 +139,9 @@ def best_legal_match(measures: Measures) -> LegalMatch:
     """The first that holds on the small cases, or else the one that holds longest."""
     plain, tried = plain_models(measures), []
     margins = (each for model in plain for each in with_a_margin(measures, model))
-    for model in chain(plain, margins):
+    is_random = measures.is_shuffled or measures.noise  # or a replay would have found its margin
+    typed = (model for model in margins if float(f"{model.margin:.2g}") == model.margin)
+    for model in chain(plain, typed if is_random else ()):
         tried.append(match := LegalMatch(measures.subject, model, noise=measures.noise))
         if match.holds_in_general():
             return match.again(reach=reach_of(measures, model.rate))

@@ -35,8 +35,7 @@ def countdown(passes: int, trues: int = 1) -> Samples:
     Until then every visit to a True row is an update, so the weights count the visits.
     """
     true, false = ([4.0, 0.0], T), ([4.0 * passes + 2] * 2, F)
-    mixed = min(4, trues)  # so that any shuffle meets a False row early in the first pass
-    return [true, false] * mixed + [true] * (trues - mixed)
+    return [true, false] * trues
 
 
 def neighbours(x: float) -> Samples:

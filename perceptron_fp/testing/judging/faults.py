@@ -146,7 +146,11 @@ FAULTS = [
     Fault("the last sample is skipped", Parts(samples=lambda samples: samples[:-1])),
     Fault("the first sample is skipped", Parts(samples=lambda samples: samples[1:])),
     Fault("only the first sample is used", Parts(samples=lambda samples: samples[:1])),
-    Fault("the weights are reset at each pass", Parts(on_a_new_pass=lambda ws, start: start), last),
+    Fault(
+        "only one pass counts, as when the weights are reset at each",
+        Parts(on_a_new_pass=lambda ws, start: start),
+        last,
+    ),
     Fault(
         "signed errors cancel, so that a pass with mistakes looks clean",
         Parts(is_clean=lambda steps: abs(sum(steps)) <= 1e-9 * sum(map(abs, steps))),

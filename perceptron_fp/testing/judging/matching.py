@@ -9,12 +9,13 @@ from typing import Any, Self
 from ..calling.requests import Samples, Weights
 from .cases import large_loss, scaled
 from .models import Model
-from .replays import MOST_PASSES, MOST_VISITS, Replay, Span, Unfair
+from .replays import MOST_PASSES, MOST_VISITS, Replay, Span, TooLong, Unfair
 from .subjects import Failure, Subject, is_large
 
 ANY: Span = 1, inf
 LONG_RUNS = 24, 300, 1500, 12_000  # in passes
 QUICK = 4000  # visits, for a case that is only there to be small
+MOST_OVERRUNS, BRIEF = 3, 150  # after so many replays that lead nowhere, the others get few visits
 FEWEST_PASSES = 5  # that a stopping rule must wait, as scikit-learn's does
 MANY_PASSES, MANY_ENTRIES = 200, 5_000_000
 FEWEST_CASES, LARGE_LOSS = 8, 2000
@@ -109,7 +110,13 @@ class Match(Course):
             and not self.replay(samples).after(FEWEST_PASSES)[1].is_clean
         ):
             raise Unfair
-        span = self.replay(samples).passes_that_give(self.subject.weights(samples), self.passes)
+        is_lost = self.passes[1] == inf and self.subject.overruns >= MOST_OVERRUNS
+        replay = self.replay(samples, BRIEF if is_lost else None)
+        try:
+            span = replay.passes_that_give(self.subject.weights(samples), self.passes)
+        except TooLong:
+            self.subject.overruns += self.passes[1] == inf
+            raise
         if not span:
             raise Failure(samples, self.subject.ask(samples))
         self.spans.append(span)

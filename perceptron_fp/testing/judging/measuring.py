@@ -113,7 +113,8 @@ class Measures:
             unmoved = (ws for ws, double in zip((plus, minus), doubles) if ws == double)
             middle = tuple((a + b) / 2 for a, b in zip(plus, minus))
             self.starts[count] = min(unmoved, key=lambda ws: max(map(abs, ws)), default=middle)
-        return self.starts[count]
+        is_a_start = max(map(abs, self.starts[count])) < LARGEST_START
+        return self.starts[count] if is_a_start else zeros(count)
 
     def change(self, samples: Samples) -> Weights:
         return tuple(map(sub, self.subject.weights(samples), self.start(len(samples[0][0]) + 1)))

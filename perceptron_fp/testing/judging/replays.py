@@ -28,6 +28,10 @@ class Unfair(Exception):
     """These samples cannot be held against a candidate: they take too long, or rounding decides."""
 
 
+class TooLong(Unfair):
+    pass
+
+
 class State(NamedTuple):
     """At the end of a pass."""
 
@@ -194,7 +198,7 @@ class Replay:
             else:
                 raise Unfair
             if self.visits_left < 0 or not all(isfinite(sum(state.ws)) for state in states):
-                raise Unfair
+                raise TooLong
             yield states
 
     def result(self, state: State, idle_passes: int = 0) -> Weights:

@@ -28,6 +28,8 @@ def shrink(subject: Subject, best: Failure, test: Callable[[Samples], object]) -
     while len(seen) < attempts and hangs < MOST_HANGS and (samples := next(variants, None)):
         if repr(samples) in seen or subject.width not in (None, len(samples[0][0])):
             continue
+        if clashes(samples) > clashes(best.samples):
+            continue
         if len({y for _, y in samples}) < subject.classes and not subject.takes_one_class:
             continue
         seen.add(repr(samples))
@@ -37,6 +39,11 @@ def shrink(subject: Subject, best: Failure, test: Callable[[Samples], object]) -
             elif failure.outcome.kind in ("hung", "waited"):
                 hangs += 1
     return best
+
+
+def clashes(samples: Samples) -> bool:
+    """Whether a row has two labels, which would only distract."""
+    return len({repr(sample) for sample in samples}) > len({repr(xs) for xs, _ in samples})
 
 
 def complexity(samples: Samples) -> tuple[float, ...]:

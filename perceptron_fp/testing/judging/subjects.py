@@ -9,7 +9,7 @@ from typing import Any
 
 from ..calling.requests import Outcome, Request, Samples, Weights
 from ..following.recording import Trace
-from ..following.stories import Following, Story, endless_loop
+from ..following.stories import Following, Story, endless_loop, endless_story
 from ..following.visits import DISTINCT, Plan, plan_of
 from ..trials import Trial
 from .cases import Cases, scaled
@@ -51,6 +51,7 @@ class Subject:
     starts_afresh: bool = False  # whether each call needs a new process, so as to repeat
     is_hurried: bool = False  # once a fault is certain, a hang is not waited for in full
     seed: int = 0
+    overruns: int = 0  # replays that ran out of visits in search of its weights
     may_give_up: bool = False  # whether an error may stand for a cap
     unchecked: dict[str, None] = field(default_factory=dict)
     outcomes: dict[str, Outcome] = field(default_factory=dict)
@@ -94,6 +95,7 @@ class Subject:
         recorded = self.send(samples, wants="trace").extra if is_possible else None
         return recorded or Trace([], False)
 
+    @cached_property
     def plan(self) -> Plan | None:
         """How its code is built, if that can be followed."""
         narrow, plans = [(xs[:1], y) for xs, y in DISTINCT], []
@@ -111,7 +113,9 @@ class Subject:
 
     def is_seen_to_loop(self, samples: Samples) -> bool:
         """Whether nothing counts the turns of its loop, and its updates do not lead to a fit."""
-        if not (endless_loop(trace := self.trace(samples)) and (plan := self.plan())):
+        if endless_story(trace := self.trace(samples)):
+            return True
+        if not (endless_loop(trace) and (plan := self.plan)):
             return False
         model = Model(rate=plan.step or 1, classes=self.classes, bias=plan.has_bias)
         return any(Following(trace, plan, samples, model, strict=False).wrong_visits())
