@@ -74,7 +74,7 @@ def run(options: Namespace) -> int:
                 hearing = Hearing(trial, classes_of(options), bool(options.file), task, as_flags)
                 report = passed(hearing, task) if task else described(hearing, as_json)
     except Inconclusive as error:
-        fields = {"correct": None, "reason": str(error), "lines": error.lines}
+        fields: dict[str, Any] = {"correct": None, "reason": str(error), "lines": error.lines}
         print(json.dumps(fields) if as_json else f"Inconclusive. {error}")
         return INCONCLUSIVE
     except Mismatch as error:

@@ -9,8 +9,9 @@ from collections import Counter
 from collections.abc import Iterator
 from multiprocessing import get_context
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 from ..arithmetic.number_types import counted
@@ -22,6 +23,7 @@ from .check import task_of
 from .progress import progress
 
 BAR = 20  # characters
+MOST_NAMED = 10
 MARKS = {True: "yes", False: "no", None: ""}
 PARTS = {
     "loads": "It loads",
@@ -42,47 +44,46 @@ def work(path: Path, task: Task, options: Namespace, folder: str, pipe: Connecti
         pipe.send(Grade(path.name, "inconclusive", message=f"It could not be graded: {error!r}"))
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def grades(paths: list[Path], task: Task, options: Namespace) -> Iterator[Grade]:
     """On every core, in the order in which they finish."""
-    context, waiting, running = get_context("fork"), paths[::-1], dict[Any, tuple[Path, Any]]()
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    context, waiting = get_context("fork"), paths[::-1]
+    running: dict[Any, tuple[Path, BaseProcess]] = {}  # by the pipe that its row comes through
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         try:
             while waiting or running:
-                while waiting and len(running) < cores:
+                while waiting and len(running) < cores():
                     path, (ours, theirs) = waiting.pop(), context.Pipe(duplex=False)
-                    os.mkdir(folder := f"{scratch}/{len(waiting)}")
-                    process = context.Process(
-                        target=work, args=(path, task, options, folder, theirs)
-                    )
-                    process.start()
-                    theirs.close()
-                    running[ours] = path, process
+                    arguments = path, task, options, mkdtemp(dir=scratch), theirs
+                    running[ours] = path, context.Process(target=work, args=arguments)
+                    with theirs:
+                        running[ours][1].start()
                 for pipe in wait(list(running)):
                     path, process = running.pop(pipe)
-                    try:
-                        yield pipe.recv()  # type: ignore[union-attr]
-                    except EOFError:
-                        yield Grade(
-                            path.name,
-                            "inconclusive",
-                            message="It ended the process that graded it.",
-                        )
+                    yield received(pipe, path)
                     process.join()
         finally:
             for _, process in running.values():
                 process.kill()
 
 
+def received(pipe: Any, path: Path) -> Grade:
+    try:
+        with pipe:
+            row: Grade = pipe.recv()
+    except EOFError:
+        return Grade(path.name, "inconclusive", message="It ended the process that graded it.")
+    return row
+
+
 def as_text(value: object) -> str:
     """A cell that no spreadsheet takes for a formula."""
-    text = (
-        MARKS[value]
-        if value is None or isinstance(value, bool)
-        else " ".join(printable(str(value)).split())
-    )
+    if value is None or isinstance(value, bool):
+        return MARKS[value]
+    text = " ".join(printable(str(value)).split())
     return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 
@@ -118,31 +119,22 @@ def run(options: Namespace) -> int:
                 done = BAR * len(rows) // len(paths)
                 show(f"[{'#' * done}{'.' * (BAR - done)}] {len(rows)} of {len(paths)}")
     finally:
-        counts = ", ".join(
-            f"{n} {verdict}" for verdict, n in sorted(Counter(row.verdict for row in rows).items())
-        )
         if rows:
-            print(
-                f"{len(rows)} of {counted(len(paths), 'submission')} graded: {counts}. See {book}"
-            )
-    if others := [
-        printable(path.name)
-        for path in files
-        if path not in paths and path.resolve() != out.resolve()
-    ]:
-        print(
-            f"Left out, as no .py or .ipynb file: {', '.join(others[:10])}{', ...' if others[10:] else ''}"
-        )
+            verdicts = sorted(Counter(row.verdict for row in rows).items())
+            counts = ", ".join(f"{count} {verdict}" for verdict, count in verdicts)
+            print(f"{len(rows)} of {counted(len(paths), 'submission')} graded: {counts}.")
+            print(f"See {book}, and a feedback text for each beside it.")
+    others = [path.name for path in files if path not in paths and path.resolve() != out.resolve()]
+    if others:
+        names = ", ".join(others if len(others) <= MOST_NAMED else [*others[:MOST_NAMED], "..."])
+        print(f"Left out, as no .py or .ipynb file: {printable(names)}")
     return 0
 
 
 def write(book: Path, rows: list[Grade]) -> None:
     """All at once, so that an interrupted run leaves a whole table."""
     with (draft := book.with_suffix(".part")).open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(
-            [
-                Grade._fields,
-                *(map(as_text, row) for row in sorted(rows, key=lambda r: r.submission)),
-            ]
-        )
+        writer = csv.writer(file)
+        writer.writerow(Grade._fields)
+        writer.writerows(map(as_text, row) for row in sorted(rows, key=lambda r: r.submission))
     draft.replace(book)

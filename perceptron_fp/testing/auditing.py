@@ -11,7 +11,7 @@ from toolz import groupby, unique
 from .calling.requests import Samples
 from .inquiries import Evidence, Inquiry
 from .judging.any_order import LegalMatch, best_legal_match, plain_models
-from .judging.cases import RIVALS, scaled
+from .judging.cases import CONFLICTING, scaled
 from .judging.family import TIES, family, layouts, pa_rules
 from .judging.faults import FAULTS, ONLY_ON_MISTAKES, Fault, measured_faults, spoiled
 from .judging.matching import ANY, FEWEST_PASSES, QUICK, Course, Match
@@ -91,7 +91,24 @@ class Audit(Inquiry[Course]):
         for samples in chain(failed, cases.first(), cases.more(courses[0].model.bias, 30)):
             if failure := failure_of(self.test, samples):
                 raise failure
+        self.look_for_proof()
         raise Inconclusive(NO_ONE_LEARNER)
+
+    def look_for_proof(self) -> None:
+        """Where a pocket might give each result, a replay or its lines may still show a fault."""
+        if not self.legal:
+            return
+        cases, model = self.subject.cases, self.legal.model
+        if failure := self.legal.failure:
+            evidence = self.explain(failure)
+            if any(not fault.may_be_meant for fault in evidence.faults):
+                self.tried = []  # so that the legal runs alone judge a smaller case
+                raise failure
+        for samples in self.answered(chain(cases.first(), cases.more(model.bias, 5))):
+            failure = Failure(samples, self.subject.ask(samples), is_final=True)
+            failure.story = self.story(failure, model, None, strict=False)
+            if failure.story and failure.story.is_proof:
+                raise failure
 
     def in_any_order(self, measures: Measures) -> LegalMatch | None:
         self.legal = legal = best_legal_match(measures)
@@ -100,6 +117,7 @@ class Audit(Inquiry[Course]):
         if not (legal.holds_in_general() and legal.holds_at_the_edges()):
             return None
         if legal.reach.is_early and not (measures.is_shuffled or measures.noise):
+            self.look_for_proof()
             raise Inconclusive(UNKNOWN_POCKET)
         return legal
 
@@ -150,7 +168,10 @@ class Audit(Inquiry[Course]):
         any_bias = replace(legal, noise=legal.noise + LARGEST_START * legal.model.rate)
         with suppress(Failure, Unfair):
             cases = list(
-                map(measures.provoked, [measures.probe(1), *self.subject.cases.fitted([RIVALS])])
+                map(
+                    measures.provoked,
+                    [measures.probe(1), *self.subject.cases.fitted([CONFLICTING])],
+                )
             )
             once, twice = (
                 inner(measures.change(scaled(cases[0], k))[1:], cases[0][0][0]) for k in (1, 2)
@@ -168,7 +189,7 @@ class Audit(Inquiry[Course]):
         return sorted([*nearest, *filter(None, [self.legal])], key=reach, reverse=True)
 
     def test(self, samples: Samples) -> None:
-        """A case shows a fault only if no kind of learner that the candidate is like explains it."""
+        """A case shows a fault only if no kind of learner that is like the candidate fits it."""
         failures = []
         for course in (courses := self.nearest_of_each_kind()):
             if reach(course) or course is self.legal or course is courses[0]:
@@ -183,11 +204,23 @@ class Audit(Inquiry[Course]):
             Replay(Model(classes=self.subject.classes), samples, Precision(), QUICK).after(inf)
             self.subject.weights(samples)
             return None
-        if self.legal and reach(courses[0]) < SETTLED:  # then what was measured of it may be off
-            for model in plain_models(self.measures):
+        if reach(courses[0]) < SETTLED:  # then what was measured of it may be off
+            legal = self.legal or LegalMatch(self.subject, Model())
+            for model in self.likely_models(self.measures, samples):
                 with suppress(Failure):
-                    return replace(self.legal, model=model).test(samples)
+                    return replace(legal, model=model).test(samples)
         raise max(failures, key=lambda failure: bool(failure.seen))
+
+    def likely_models(self, measures: Measures, samples: Samples) -> Iterator[Model]:
+        """The plain learners that a reader might take these weights for."""
+        rates = [self.subject.asked("rate") or 1.0]
+        if not measures.is_pa:
+            yield from plain_models(measures)
+            with suppress(Failure):  # the rate of one update on the first sample
+                pairs = zip([1, *samples[0][0]], self.subject.weights(samples))
+                rates.append(max((abs(x), abs(w / x)) for x, w in pairs if x)[1])
+        for rate in filter(None, rates):
+            yield Model(rate=rate, classes=self.subject.classes, bias=self.subject.has_bias_entry)
 
     def meant(self, measures: Measures) -> Iterator[Model]:
         """The correct learners that it may have been meant to be."""
@@ -212,7 +245,7 @@ class Audit(Inquiry[Course]):
                 if not (match.failure or match.is_telling):
                     named = {ONLY_ON_MISTAKES: replace(match.model, on_loss=True)}
         elif measures and not measures.noise:
-            factors = [simplest(measures.biases[0] / (measures.step or 1))]
+            factors = [simplest(measures.first_bias / (measures.step or 1))]
             models, faults = list(self.meant(measures)), [*FAULTS, *measured_faults(factors)]
             named = self.replayed_faults(failure, models, faults)
             if not named:

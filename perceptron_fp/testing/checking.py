@@ -22,8 +22,10 @@ from .trials import Inconclusive
 from .wording import case
 
 ON_INSEPARABLE, RETURNS = ("no-answer", "error", "skip"), ("last", "averaged", "pocket")
+RULE_NAMES: dict[type, str] = {PA1: "PA-I", PA2: "PA-II"}
 TOLERANCE = 1e-9  # where floats must round, as a share of the run's largest weight
 FINEST_RATE, FEWEST_FAIR, STREAM = 2**16, 20, 12_000
+NO_FIT = "No weights fit these samples, so it should report an error. It passes all other cases."
 WATCH = 1.0  # seconds of work on inseparable samples, after which it is taken to go on for ever
 
 
@@ -70,7 +72,7 @@ class Task:
     def model(self) -> Model:
         method, traits = self.method, self.method.traits
         rule = "perceptron" if traits.fixed_step else "PA"
-        rule = {PA1: "PA-I", PA2: "PA-II"}.get(type(traits), rule) if traits.has_step else "own"
+        rule = RULE_NAMES.get(type(traits), rule) if traits.has_step else "own"
         return Model(
             rule=rule,
             rate=float(traits.fixed_step or 1),
@@ -121,7 +123,7 @@ class Check(Inquiry[Match]):
 
     @property
     def passes(self) -> int:
-        """For a task that runs to a fit, as many as the code was given, or more than any case needs."""
+        """In a run to a fit, as many as the code was given, or more than any case needs."""
         return int(self.task.method.passes or self.subject.asked("T") or MOST_PASSES)
 
     def run(self) -> Match:
@@ -149,7 +151,7 @@ class Check(Inquiry[Match]):
         for samples in self.task.cases:
             if match.holds([samples], MOST_VISITS) and samples not in match.agreed:
                 raise Inconclusive(
-                    f"The case {case(samples)} cannot be judged: rounding decides one of its steps, "
+                    f"The case {case(samples)} cannot be judged: rounding decides a step, "
                     "or its run is too long. Leave it out, or use numbers that floats hold exactly."
                 )
         stream = [self.subject.cases.stream(STREAM)] if self.passes == 1 else []  # for a late slip
@@ -169,8 +171,7 @@ class Check(Inquiry[Match]):
             samples, must_raise = subject.cases.contradiction(), task.inseparable == "error"
             outcome = subject.send(samples, seconds=None if must_raise else WATCH)
             if outcome.kind in ("result", "wrote") or (must_raise and outcome.kind != "raised"):
-                seen = "No weights fit these samples, so it should report an error. It passes all other cases."
-                raise Failure(samples, outcome, seen, is_final=True, expected=NotSeparable)
+                raise Failure(samples, outcome, NO_FIT, is_final=True, expected=NotSeparable)
         return match
 
     def test(self, samples: Samples) -> None:

@@ -69,6 +69,22 @@ def predicts_rightly(subject: Subject, model: Model) -> bool | None:
         return False
 
 
+def with_part_marks(row: Grade, subject: Subject, task: Task) -> Grade:
+    if row.verdict == "correct":
+        passes = True if task.method.passes else None
+        predict = predicts_rightly(subject, task.model)
+        return row._replace(first_update=True, whole_run=True, passes=passes, predict=predict)
+    is_right = updates_are_right(subject, task, is_whole=True)
+    # If it trains wrongly, it has no tie rule that `predict` could be held to.
+    model = task.model if is_right else replace(task.model, ties="mistake")
+    return row._replace(
+        first_update=updates_are_right(subject, task, is_whole=False),
+        whole_run=is_right,
+        passes=passes_are_right(subject, task),
+        predict=predicts_rightly(subject, model),
+    )
+
+
 def grade(path: Path, task: Task, call: str | None, timeout: float) -> Grade:
     try:
         candidate = adapt(path, call)
@@ -77,39 +93,15 @@ def grade(path: Path, task: Task, call: str | None, timeout: float) -> Grade:
     with trial_of(candidate, timeout, isolate=True) as trial:
         hearing = Hearing(trial, task.classes, True, task)
         try:
-            notes = hearing.verdict(partial(checked, task=task))
-            verdict, message = (
-                "correct",
-                "\n".join(["It is correct.", *(f"Not checked: {n}." for n in notes)]),
-            )
-            lines: tuple[int, ...] = ()
+            notes = [
+                f"Not checked: {note}." for note in hearing.verdict(partial(checked, task=task))
+            ]
+            row = Grade(path.name, "correct", message="\n".join(["It is correct.", *notes]))
         except (Mismatch, Inconclusive) as error:
             verdict = "faulty" if isinstance(error, Mismatch) else "inconclusive"
-            message, lines = str(error), error.lines
-        row = Grade(
-            path.name,
-            verdict,
-            hearing.has_loaded,
-            lines=" ".join(map(str, lines)),
-            call=hearing.call or "",
-            message=message,
-        )
-        if verdict == "inconclusive" or not hearing.subject:
+            lines = " ".join(map(str, error.lines))
+            row = Grade(path.name, verdict, lines=lines, message=str(error))
+        row = row._replace(loads=hearing.has_loaded, call=hearing.call or "")
+        if row.verdict == "inconclusive" or not hearing.subject:
             return row
-        subject = hearing.subject.with_passes(hearing.settings["T"])
-        if verdict == "correct":
-            passes = True if task.method.passes else None
-            return row._replace(
-                first_update=True,
-                whole_run=True,
-                passes=passes,
-                predict=predicts_rightly(subject, task.model),
-            )
-        is_right = updates_are_right(subject, task, is_whole=True)
-        own_ties = task.model if is_right else replace(task.model, ties="mistake")
-        return row._replace(
-            first_update=updates_are_right(subject, task, is_whole=False),
-            whole_run=is_right,
-            passes=passes_are_right(subject, task),
-            predict=predicts_rightly(subject, own_ties),
-        )
+        return with_part_marks(row, hearing.subject.with_passes(hearing.settings["T"]), task)

@@ -8,8 +8,6 @@ from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from .calling.requests import Samples, Weights
-from .following.recording import Trace
-from .following.slicing import lines_of
 from .following.stories import Following, Story, endless_story, error_story
 from .following.visits import Plan
 from .judging.faults import NEVER_MOVES, Fault, spoiled
@@ -114,8 +112,8 @@ class Inquiry(ABC, Generic[R]):
             evidence.story or self.ends_elsewhere(failure)
         ):
             raise Inconclusive(
-                f"On {case(samples)} it {outcome.problem}, and nothing shows whether it ever would. "
-                "If it is only slow, raise the timeout."
+                f"On {case(samples)} it {outcome.problem}, and nothing shows whether it ever "
+                "would. If it is only slow, raise the timeout."
             )
         return evidence
 
@@ -165,7 +163,11 @@ class Inquiry(ABC, Generic[R]):
         subject, samples, outcome = self.subject, failure.samples, failure.outcome
         if outcome.lines:
             is_plain = outcome.error in ("NameError", "EOFError") or outcome.kind != "raised"
-            return Story("", outcome.lines) if is_plain else error_story(subject.trace(samples), outcome.lines)
+            return (
+                Story("", outcome.lines)
+                if is_plain
+                else error_story(subject.trace(samples), outcome.lines)
+            )
         trace, result = subject.trace(samples), Weights()
         with suppress(Failure, Unfair):
             result = subject.weights(samples)

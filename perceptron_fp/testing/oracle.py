@@ -102,7 +102,8 @@ def as_samples(pairs: Pairs, classes: int) -> Samples:
     for xs, y in pairs:
         if classes > 2 and y not in range(classes):
             raise ValueError(f"with {classes} classes a label is 0 to {classes - 1}, not {y!r}")
-        samples.append((list(map(float, vector(xs))), int(y) if classes > 2 else label(y)))
+        own = range(classes).index(y) if classes > 2 else label(y)  # type: ignore[arg-type]
+        samples.append((list(map(float, vector(xs))), own))
     if len({len(xs) for xs, _ in samples}) != 1:
         raise ValueError("each of the cases needs samples, all of one width")
     return samples

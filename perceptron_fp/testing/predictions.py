@@ -82,7 +82,10 @@ def compare(subject: Subject, model: Model, samples: Samples, text: str) -> None
         )
         due = f"class {expected}" if model.classes > 2 else "positive" if expected else "negative"
         reason = ", as it is in its own training" if scores == [0] else ""
-        seen = f"With those weights, {short(xs)} has {score}, which is {due}{reason}. But {name} gives {short(answer)}."
+        seen = (
+            f"With those weights, {short(xs)} has {score}, which is {due}{reason}.\n"
+            f"But {name} gives {short(answer)}."
+        )
         trace = subject.send(samples, wants="trace of answers", queries=(text, [xs])).extra
         events = trace.events if trace else []
         returns = [event for event in reversed(events) if event.statement.kind == "Return"]

@@ -33,8 +33,8 @@ class Profile:
     """A correct learner's conventions. What was not measured is None.
 
     `rule` is "perceptron", with its step in `rate`, or "PA", "PA-I" or "PA-II", with `c`.
-    It makes at most `passes` passes, or goes on `to_a_fit`. `early_stop` is a case, and its weights,
-    on which a stopping rule ends it sooner. `options` are the keywords under which `check` passes.
+    It makes at most `passes` passes, or goes on `to_a_fit`. `early_stop` is a case that a stopping
+    rule ends sooner, with its weights. `options` are the keywords under which `check` passes.
     """
 
     rule: str

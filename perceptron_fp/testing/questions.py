@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from toolz import unique
+
 from ..hypotheses import adjust
 from ..passive_aggressive import pa, pa1, pa2
 from ..rules import Rule, at_rate
@@ -14,6 +16,7 @@ from .auditing import Audit
 from .checking import WATCH, Check, Task
 from .describing import profile_of
 from .inquiries import Evidence, Found, Inquiry
+from .judging.faults import ONE_PASS_COUNTS
 from .judging.matching import Match
 from .judging.models import Model
 from .judging.subjects import Failure, Subject
@@ -24,7 +27,7 @@ from .trials import Inconclusive
 Spelling = Callable[[dict[str, Any]], str]
 OTHER_PASSES = 1, 2, 3, 7, 20
 SHORT_TOLERANCE = 1e-4  # for `check`, where the weights have six or seven digits
-DEFAULTS = {
+DEFAULTS: dict[str, Any] = {
     "adjust": adjust,
     "order": "restart",
     "ties": "false",
@@ -38,21 +41,22 @@ DEFAULTS = {
 }
 
 
-def audited(subject: Subject) -> Profile:
+def audited(subject: Subject, finds_options: bool = True) -> Profile:
     audit = Audit(subject)
     course = audit.answer()
     assert audit.measures
-    if isinstance(course, Match) and not (course.loose or course.model.restarts):
+    model = course.model
+    if isinstance(course, Match) and not (course.loose or model.restarts):
         asked = subject.asked("T")
-        one_more = bool(asked) and course.passes[0] == asked + 1  # type: ignore[operator]
-        check_passes(subject, course.model, one_more)
+        check_passes(subject, model, one_more=course.passes[0] - 1 == asked)
     profile = profile_of(audit.measures, course)
-    model = course.model if profile.ties else replace(course.model, ties="mistake")
-    check_prediction(
-        audit, replace(model, ties=profile.ties) if profile.ties and profile.classes == 2 else model
-    )
-    profile.unchecked = list({**dict.fromkeys(profile.unchecked), **subject.unchecked})
-    profile.options = options_that_pass(subject, profile)
+    if not profile.ties:
+        model = replace(model, ties="mistake")  # under which `predict` may give either answer
+    elif profile.classes == 2:
+        model = replace(model, ties=profile.ties)
+    check_prediction(audit, model)
+    profile.unchecked = list(unique([*profile.unchecked, *subject.unchecked]))
+    profile.options = options_that_pass(subject, profile) if finds_options else None
     return profile
 
 
@@ -68,10 +72,11 @@ def checked(subject: Subject, task: Task) -> list[str]:
 
 def check_passes(subject: Subject, model: Model, one_more: bool = False) -> None:
     """Code that takes a number of passes must make that many, or always one more."""
-    for passes in (int(asked), *OTHER_PASSES) if (asked := subject.asked("T")) else ():
-        cases = list(subject.cases.long(2 * passes + 4, model.rule != "perceptron")) + list(
-            subject.cases.noisy(2)
-        )
+    if not (asked := subject.asked("T")):
+        return
+    for passes in int(asked), *OTHER_PASSES:
+        long = subject.cases.long(2 * passes + 4, is_pa=model.rule != "perceptron")
+        cases = [*long, *subject.cases.noisy(2)]
         task = Task(Method(passes=passes + one_more))
         Check(subject.with_passes(passes), task, given=model, only=cases).answer()
 
@@ -97,9 +102,8 @@ def options_of(profile: Profile) -> dict[str, Any] | None:
     has_an_end = (profile.passes or profile.to_a_fit) and not profile.early_stop
     if not (is_plain and has_an_end and profile.order in ("restart", "cyclic", "batch")):
         return None
-    if profile.ties in ("half", "last", "pass") or (
-        profile.rule == "perceptron" and not profile.rate
-    ):
+    lacks_a_rate = profile.rule == "perceptron" and not profile.rate
+    if profile.ties in ("half", "last", "pass") or lacks_a_rate:
         return None
     rule: Rule = pa
     if profile.rate:
@@ -138,57 +142,46 @@ def options_that_pass(subject: Subject, profile: Profile) -> dict[str, Any] | No
         elif kind == "hung":
             profile.limits.append("like the original, it does not end on inseparable samples")
     with suppress(Found, Inconclusive, ValueError):
-        Check(
-            replace(subject, may_give_up=False), task_of(options | {"inseparable": "skip"})
-        ).answer()
+        task = task_of(options | {"inseparable": "skip"})
+        Check(replace(subject, may_give_up=False), task).answer()
         return options
     return None
 
 
 def as_arguments(options: dict[str, Any]) -> str:
-    return ", ".join(
-        f"{name}={value!r}" if name != "adjust" or value is not adjust else "adjust=adjust"
-        for name, value in options.items()
-    ).replace("'", '"')
+    def shown(value: object) -> str:
+        if value is adjust:
+            return "adjust"
+        return f'"{value}"' if isinstance(value, str) else repr(value)
+
+    return ", ".join(f"{name}={shown(value)}" for name, value in options.items())
 
 
-def with_its_convention(found: Found, evidence: Evidence, spell: Spelling | None) -> Evidence:
-    """A learner that fails a check may be correct under other conventions."""
-    check = found.inquiry
-    if not isinstance(check, Check) or check.only is not None:
-        return evidence
+def may_be_correct(check: Check, evidence: Evidence) -> bool:
+    """Whether a learner that has failed a check is worth an audit."""
+    if check.only is not None or evidence.failure.is_final:
+        return False
+    if any(fault.may_be_meant or fault is ONE_PASS_COUNTS for fault in evidence.faults):
+        return True
+    has_hung = any(outcome.kind == "hung" for outcome in check.subject.outcomes.values())
+    return evidence.failure.outcome.kind == "result" and not evidence.faults and not has_hung
+
+
+def remark_on(check: Check, evidence: Evidence, spell: Spelling | None) -> str:
+    """What would let it pass. With no way to `spell` options, as for a student, in words."""
     if evidence.expected is NotSeparable and spell:
-        return evidence._replace(
-            remark=f"If that is by design, {spell({'inseparable': 'skip'})} leaves this one out."
-        )
-    if evidence.failure.is_final or evidence.failure.outcome.kind != "result":
-        return evidence
-    if evidence.faults or any(outcome.kind == "hung" for outcome in check.subject.outcomes.values()):
-        if not any(fault.may_be_meant for fault in evidence.faults):
-            return evidence
-    subject = replace(check.subject, seed=0, bias_last=False)
+        return f"If that is by design, {spell({'inseparable': 'skip'})} leaves this one out."
+    if not may_be_correct(check, evidence):
+        return ""
     try:
-        profile = audited(subject) if spell else profile_only(subject)
+        subject = replace(check.subject, seed=0, bias_last=False)
+        profile = audited(subject, finds_options=bool(spell))
     except (Found, Inconclusive):
-        return evidence
+        return ""
     if profile.options is None or not spell:
-        return evidence._replace(remark=f"It follows another convention. It is {profile.summary}.")
-    task, options = check.task, DEFAULTS | profile.options
-    asked = (
-        DEFAULTS
-        | task.method.options
-        | {"adjust": task.method.rule, "returns": task.returns, "classes": task.classes}
-    )
-    changes = {name: value for name, value in options.items() if asked[name] != value}
-    if not changes:
-        return evidence
-    return evidence._replace(
-        remark=f"It follows another convention, and passes with {spell(changes)}."
-    )
-
-
-def profile_only(subject: Subject) -> Profile:
-    audit = Audit(subject)
-    course = audit.answer()
-    assert audit.measures
-    return profile_of(audit.measures, course)
+        return f"It follows another convention. It is {profile.summary}."
+    task = check.task
+    own = {"adjust": task.method.rule, "returns": task.returns, "classes": task.classes}
+    asked, needed = DEFAULTS | task.method.options | own, DEFAULTS | profile.options
+    changes = {name: value for name, value in needed.items() if asked[name] != value}
+    return f"It follows another convention, and passes with {spell(changes)}." if changes else ""

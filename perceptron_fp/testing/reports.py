@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from textwrap import indent
 
 from .adapting.choosing import typed
 from .calling.requests import printable
@@ -38,29 +39,21 @@ def as_written(subject: Subject, evidence: Evidence) -> str:
     """For adapted code, in its author's terms."""
     failure, call = evidence.failure, subject.call
     outcome = failure.outcome
-    did = f"It {outcome.problem}."
+    did = f"It {outcome.problem.strip().rstrip('.')}."
     if outcome.kind == "result":
         layout = " (bias first)" if call.slots and call.slots.bias else ""
         did = f"It ends with the weights {short(outcome.result)}{layout}."
-    if isinstance(evidence.expected, tuple):
-        did += (
-            f" They should be {short(in_its_layout(subject, evidence))}."
-            if outcome.kind == "result"
-            else ""
-        )
+        if isinstance(evidence.expected, tuple):
+            did += f" They should be {short(in_its_layout(subject, evidence))}."
     text = typed(call, failure.samples, {**subject.settings, "k": subject.classes})
     return "\n".join(
-        [
-            "It goes wrong on this call:",
-            *(f"    {line}" for line in text.splitlines()),
-            did,
-            *findings(evidence),
-        ]
+        ["It goes wrong on this call:", indent(text, "    "), did, *findings(evidence)]
     )
 
 
 def in_its_layout(subject: Subject, evidence: Evidence) -> list[float]:
-    assert isinstance(expected := evidence.expected, tuple)
+    expected = evidence.expected
+    assert isinstance(expected, tuple)
     size = len(expected) // subject.rows
     rows = [expected[k : k + size] for k in range(0, len(expected), size)]
     if not subject.has_bias_entry and not any(expected[::size]):
@@ -91,11 +84,7 @@ def mismatch(subject: Subject, evidence: Evidence, test: str = "") -> Mismatch:
     actual = failure.outcome.result if failure.outcome.kind == "result" else failure.outcome.problem
     diagnosis = evidence.diagnosis or (story.text if story else "")
     if not diagnosis:
-        diagnosis = (
-            f"It {actual}."
-            if isinstance(actual, str)
-            else "It ends at other weights than it should."
-        )
+        diagnosis = f"It {failure.outcome.problem or 'ends at other weights than it should'}."
     error = Mismatch(message, failure.samples, evidence.expected, actual, diagnosis)
     error.lines = tuple(line.number for line in lines_in(evidence))
     error.call = subject.call.text if subject.call else None

@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from .adapting.calls import Call
 from .adapting.choosing import Choosing, described
 from .calling.requests import Outcome, Request
-from .checking import Task
+from .checking import Check, Task
 from .inquiries import Evidence, Found
 from .judging.subjects import Subject
-from .questions import Spelling, with_its_convention
+from .questions import Spelling, remark_on
 from .reports import as_written, lines_in, listing, mismatch
 from .trials import Inconclusive, Mismatch, Trial
 
@@ -80,19 +80,16 @@ class Hearing:
             raise inconclusive(f"No call was found: {outcome.problem}. {ADVICE}")
         if outcome.kind != "result":
             problem = outcome.problem if outcome.kind == "unclear" else f"it {outcome.problem}"
-            raise inconclusive(f"It does not load here: {problem}.", outcome)
+            raise inconclusive(f"It does not load here: {problem.rstrip('.')}.", outcome)
         self.has_loaded, (calls, self.adds_ones) = True, outcome.extra
         choosing, is_found = Choosing(self.trial, self.settings), False
         for call in choosing.working(calls, self.adds_ones):
             is_found = True
             yield call
         if not is_found:
-            yield max(
-                choosing.outcomes,
-                key=lambda call: (
-                    choosing.outcomes[call].error in MISSPELT and "X1" not in call.names
-                ),
-            )
+            failed = choosing.outcomes
+            misspelt = (c for c in failed if failed[c].error in MISSPELT and "X1" not in c.names)
+            yield next(misspelt, next(iter(failed)))
 
     def verdict(self, question: Callable[[Subject], R]) -> R:
         failures: list[Found] = []
@@ -107,13 +104,8 @@ class Hearing:
             except Inconclusive as doubt:
                 doubts.append(Inconclusive(f"{doubt}\nCall: {self.call}") if call else doubt)
             else:
-                if (
-                    call
-                    and call.is_guessed
-                    and "X1" in call.names
-                    and failures
-                    and not self.adds_ones
-                ):
+                gave_it_ones = call and call.is_guessed and "X1" in call.names
+                if gave_it_ones and failures and not self.adds_ones:
                     raise inconclusive(f"{NO_BIAS} {ADVICE}\nCall: {self.call}")
                 return answer
         if doubts:
@@ -125,7 +117,8 @@ class Hearing:
         if (outcome := found.failure.outcome).kind == "unclear":
             advice = "" if outcome.lines else f" {ADVICE}"
             return inconclusive(
-                f"It cannot be judged: {outcome.problem}.{advice}\nCall: {self.call}", outcome
+                f"It cannot be judged: {outcome.problem.rstrip('.')}.{advice}\nCall: {self.call}",
+                outcome,
             )
         evidence = found.inquiry.evidence(found.failure)
         if subject.call and (doubt := doubt_of(subject, evidence)):
@@ -133,7 +126,9 @@ class Hearing:
             error = Inconclusive(f"{text}\n{as_written(subject, evidence._replace(faults=()))}")
             error.lines = tuple(line.number for line in lines_in(evidence))
             return error
-        return mismatch(subject, with_its_convention(found, evidence, self.spell))
+        if isinstance(found.inquiry, Check):
+            evidence = evidence._replace(remark=remark_on(found.inquiry, evidence, self.spell))
+        return mismatch(subject, evidence)
 
 
 def doubt_of(subject: Subject, evidence: Evidence) -> str:
@@ -146,9 +141,7 @@ def doubt_of(subject: Subject, evidence: Evidence) -> str:
     if any(fault.may_be_meant for fault in evidence.faults) and subject.settings["returns"] is None:
         return "what it does may be meant"
     if not call.slots and outcome.kind != "hung" and outcome.error not in MISSPELT:
-        plan = subject.plan
-        if not (
-            plan and plan.has_updated
-        ):  # a right update would show that it has understood its input
+        plan = subject.plan  # a right update would show that it has understood its input
+        if not (plan and plan.has_updated):
             return "it gave no weights under any call that was tried"
     return ""

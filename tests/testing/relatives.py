@@ -1,4 +1,4 @@
-"""The perceptron's relatives as plain loops, each with a place to plant a fault. No library code."""
+"""The perceptron's relatives as plain loops, with places to plant faults. No library code."""
 
 import math
 

@@ -32,7 +32,7 @@ MOST_VARIANTS = 4
 
 
 class Call(NamedTuple):
-    """Python text, with its data as numpy `arrays` or as lists. `doubt` says what is a mere guess."""
+    """Python text, with its data as numpy `arrays` or as lists. `doubt` is what it may miss."""
 
     text: str
     arrays: bool
@@ -63,7 +63,7 @@ def parameters(function: Callable[..., Any]) -> list[Parameter]:
 
 
 def learner_in(definitions: Mapping[str, Function | ast.ClassDef], wanted: str) -> tuple[str, str]:
-    """The name of the likeliest learner of the `wanted` kind, and a doubt if another is as likely."""
+    """The likeliest learner of the `wanted` kind, and a doubt if another is as likely."""
 
     def rank(node: Function | ast.ClassDef) -> tuple[object, ...]:
         methods = [part for part in node.body if isinstance(part, Function)]
@@ -72,7 +72,7 @@ def learner_in(definitions: Mapping[str, Function | ast.ClassDef], wanted: str) 
             if isinstance(node, ast.ClassDef)
             else [node]
         )
-        arguments = [a.arg for trainer in [*trainers, *methods] for a in trainer.args.args]  # type: ignore[union-attr]
+        arguments = [a.arg for trainer in [*trainers, *methods] for a in trainer.args.args]
         kinds = {kind for kind, pattern in RELATIVES.items() if pattern.search(node.name)}
         loops = sum(isinstance(part, ast.For | ast.While) for part in ast.walk(node))
         return (
@@ -108,13 +108,9 @@ def data_of(params: list[Parameter], by_place: bool) -> list[str]:
     features = [
         p.name for p in free if p.name not in labels and (by_place or FEATURES.search(p.name))
     ]
-    return (
-        [*features[:1], *labels[:1], *features[1:]][:2]
-        if features
-        else labels[:1]
-        if by_place
-        else []
-    )
+    if features:
+        return [*features[:1], *labels[:1], *features[1:]][:2]
+    return labels[:1] if by_place else []
 
 
 def argument_lists(

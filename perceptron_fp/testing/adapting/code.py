@@ -17,24 +17,9 @@ from .calls import Call, label_codings, learner_in, names_in, predictors, templa
 from .loading import File, bound_by
 from .names import ADDS_ONES, PREDICTS, RESCALES, role
 
-OURS = {
-    "X",
-    "X1",
-    "y",
-    "y01",
-    "y12",
-    "y21",
-    "w",
-    "w1",
-    "d",
-    "k",
-    "T",
-    "rate",
-    "C",
-    "margin",
-    "rows",
-}
-HARMLESS = ["T"], ["rate"], ["C"], ["0"], []  # roles of constants that do not depend on the data
+DATA_NAMES = "X", "X1", "y", "y01", "y12", "y21", "w", "w1", "d"
+OURS = {*DATA_NAMES, "k", "T", "rate", "C", "margin", "rows"}  # the names that a call may use
+HARMLESS = [["T"], ["rate"], ["C"], ["0"], []]  # roles of constants that do not depend on the data
 
 
 @cache

@@ -72,7 +72,9 @@ def label_of(node: ast.AST | None) -> str:
     match node:
         case ast.Name(id=name) | ast.Attribute(attr=name):
             return name
-        case ast.BinOp(left=inner) | ast.UnaryOp(operand=inner):
+        case ast.BinOp(left=left, right=right):
+            return label_of(left) or label_of(right)
+        case ast.UnaryOp(operand=inner):
             return label_of(inner)
         case ast.Subscript(value=inner, slice=index):
             return f"{label_of(inner)}[{ast.unparse(index)}]"

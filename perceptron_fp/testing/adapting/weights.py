@@ -57,7 +57,7 @@ def offered(
 
 
 def slots_of(offers: Sequence[Offer], width: int, rows: int, returns: str | None) -> Slots:
-    """From calls on samples of one width. A count or an accuracy is never below 0, as weights are."""
+    """From calls on samples of one width. Weights go below 0, and a count never does."""
     first = offers[0]
     places = [place for place in first if all(place in offer for offer in offers)]
 

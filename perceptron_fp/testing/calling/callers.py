@@ -111,9 +111,7 @@ class Isolated:
     def moves_on(self) -> bool:
         """Whether the fork may be to blame, and a fresh interpreter can take its place."""
         if self.lost_threads:
-            with suppress(
-                Exception
-            ):  # cloudpickle is missing, or the candidate holds a live thread
+            with suppress(Exception):  # cloudpickle is missing, or cannot carry the candidate
                 import cloudpickle
 
                 self.pickled = cloudpickle.dumps(self.job)

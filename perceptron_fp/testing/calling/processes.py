@@ -40,7 +40,7 @@ class Group:
 
 
 class Stopwatch:
-    """Counts the time in which a call computes or sleeps, and not that in which it waits for a core.
+    """Counts the time in which a call computes or sleeps, but not its waits for a core.
 
     So a busy machine changes no verdict. Where there is no /proc, it reads the clock.
     """
@@ -61,9 +61,8 @@ class Stopwatch:
         self.last_look += elapsed
         if members := list(self.members()):
             before = self.used
-            self.used = sum(int(t) for each in members for t in each[TIMES]) / os.sysconf(
-                "SC_CLK_TCK"
-            )
+            ticks = sum(int(count) for each in members for count in each[TIMES])
+            self.used = ticks / os.sysconf("SC_CLK_TCK")
             if before is not None and self.used > before:
                 self.computed += min(elapsed, self.used - before)
             elif all(each[STATE] not in "RD" for each in members):

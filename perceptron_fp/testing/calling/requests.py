@@ -16,7 +16,7 @@ Weights = tuple[float, ...]
 
 
 class Request(NamedTuple):
-    """`wants` is "weights", or "trace" for the lines that it runs too. Adapted code knows others."""
+    """`wants` is "weights", or "trace" for its lines too. Adapted code knows others."""
 
     samples: Samples
     wants: str = "weights"

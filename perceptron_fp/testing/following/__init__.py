@@ -1,1 +1,1 @@
-"""Following Python code as it runs, to the first visit that goes wrong and the lines that did it."""
+"""Following Python code as it runs, to the first wrong visit and the lines that made it."""

@@ -107,8 +107,8 @@ def recorded(call: Callable[[], R]) -> tuple[R, Trace]:
             elif kind == "line" and statement:
                 if len(events) == MOST_EVENTS:
                     raise Enough
-                running[-1] = Event(statement, len(events), number, caller, values, values)
-                events.append(running[-1])
+                events.append(Event(statement, len(events), number, caller, values, values))
+                running[-1] = events[-1]
             return on_line
 
         return on_line

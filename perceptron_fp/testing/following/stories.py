@@ -22,8 +22,11 @@ MANY_TURNS, LONG_SLICE = 20, 200
 
 
 class Story(NamedTuple):
+    """It `is_proof` if it shows a wrong step, and not only where a wrong result comes from."""
+
     text: str
     lines: tuple[Line, ...]
+    is_proof: bool = False
 
 
 def endless_loop(trace: Trace) -> list[Event]:
@@ -52,16 +55,23 @@ def endless_story(trace: Trace) -> Story | None:
     turns = [e.before for e in trace.events if events and e.statement is events[0].statement]
     if not turns or any(turn != turns[-1] for turn in turns[-MANY_TURNS // 2 :]):
         return None
-    return Story("This loop goes on for ever, and nothing changes in it.", lines_of(events, trace.events))
+    return Story(
+        "This loop goes on for ever, and nothing changes in it.", lines_of(events, trace.events)
+    )
 
 
 def error_story(trace: Trace, lines: tuple[Line, ...]) -> Story:
     """The line that raised, and those that made its indexes or else its arrays."""
     raising = [event for event in trace.events if lines[-1] in event.statement.lines][-1:]
     for event in raising if not trace.is_cut else ():
-        arrays = {name for name in event.statement.reads if isinstance(event.before.get(name), tuple)}
+        arrays = {
+            name for name in event.statement.reads if isinstance(event.before.get(name), tuple)
+        }
         earlier = trace.events[: event.position]
-        made = [writers([name], earlier, event.frame)[-1:] for name in sorted(event.statement.indexes | arrays)]
+        made = [
+            writers([name], earlier, event.frame)[-1:]
+            for name in sorted(event.statement.indexes | arrays)
+        ]
         lines = tuple(sorted({*lines, *lines_of(list(concat(made))[:2], trace.events)}))
     return Story("", lines)
 
@@ -102,18 +112,14 @@ class Following:
             row = [numbers[j] for j in sorted(numbers)]
             length = self.rows if self.storage.by_columns else len(row) // self.rows
             table = [row[j : j + length] for j in range(0, len(row), length)]
-            value = (
-                (table if self.rows > 1 else row)
-                if name == self.storage.name
-                else row
-                if self.rows > 1
-                else row[0]
-            )
+            value: object = table if self.rows > 1 else row
+            if name != self.storage.name:  # the bias
+                value = row if self.rows > 1 else row[0]
             parts.append(f"{'self' + name if name[0] == '.' else name} = {short(value)}")
         return " and ".join(parts)
 
-    def story(self, text: str, events: Sequence[Event]) -> Story:
-        return Story(text, lines_of(events, self.events))
+    def story(self, text: str, events: Sequence[Event], is_proof: bool = True) -> Story:
+        return Story(text, lines_of(events, self.events), is_proof)
 
     def made(self, names: Sequence[str], window: Sequence[Event]) -> list[Event]:
         """The last statements in the window to write each of these variables."""
@@ -162,7 +168,9 @@ class Following:
                 if visit.sample is not None:
                     allowed = self.outcomes(before, visit.sample)
                     if not any(same(after, ws) for ws in allowed) or self.is_stuck(visit):
-                        yield self.wrong_visit(visit, allowed[0])
+                        has_moved = after != before or self.is_stuck(visit)
+                        alike = (ws for ws in allowed if (ws != before) == has_moved)
+                        yield self.wrong_visit(visit, next(alike, allowed[0]))
 
     def is_stuck(self, visit: Visit) -> bool:
         """Under any tie rule, one of two classes moves weights of 0."""
@@ -212,7 +220,7 @@ class Following:
     def to_blame(
         self, visit: Visit, wrong: list[str], is_rightly_decided: bool, scores: list[float]
     ) -> list[Event]:
-        """A wrong amount points to what wrote it, and a wrong decision to the test and the score."""
+        """A wrong amount points to what wrote it, and a wrong decision to the test and score."""
         window, frame = visit.events[1:], visit.events[0].frame
         written = writers(wrong, window, frame)
         right = [name for name in self.names if name not in wrong]
@@ -234,13 +242,14 @@ class Following:
 
         def has_the_score(event: Event) -> bool:
             values = [event.after.get(name) for name in event.statement.writes]
-            return event not in written and abs(scores[0]) not in (0, 1) and any(
-                isinstance(v, float) and same([v], scores) for v in values
+            return (
+                event not in written
+                and abs(scores[0]) not in (0, 1)
+                and any(isinstance(v, float) and same([v], scores) for v in values)
             )
 
-        return [event for event in found if not has_the_score(event)] + self.preparing(
-            found
-        ) or visit.events
+        suspects = [event for event in found if not has_the_score(event)]
+        return suspects + self.preparing(found) or visit.events
 
     def preparing(self, events: list[Event]) -> list[Event]:
         """The statements before the loop that made the labels or rows which these events read."""
@@ -280,9 +289,7 @@ class Following:
                 ]
                 return [event, *with_their_sources(tests[::-1], window)]
             if event.statement is head.statement and head.statement.kind == "While":
-                return behind(
-                    [event], self.events[: event.position], ends_at=lambda e: e is not event
-                )
+                return with_their_sources([event], self.events[: event.position])
         return with_their_sources([head], self.events[: head.position])
 
     def short_sweeps(self) -> Iterator[Story]:
@@ -354,20 +361,20 @@ class Following:
         roots = [e for e in window if e.position > end and e.frame == head.frame]
         found = behind(roots[::-1], window, ends_at=lambda event: event.position < head.position)
         looping = [event for event in found if head.position < event.position <= end]
-        if not (
-            looping or (is_last and same(last[1:], result[1:]))
-        ):  # a test may never let it change
+        is_only_the_bias = is_last and same(last[1:], result[1:])
+        if not looping and not is_only_the_bias:  # a test may never let it change
             found += [e for e in window if e.statement.kind == "If" and e.position > head.position]
         text = (
             f"Its updates are right, and end at {self.shown(last)}. What it makes of them is not."
         )
-        yield self.story(text, sorted(found, key=lambda event: event.position < head.position))
+        found.sort(key=lambda event: event.position < head.position)
+        yield self.story(text, found, is_proof=False)
 
     def stories(self, passes: int | None, result: Weights) -> Iterator[Story]:
         if self.visits and self.model.order == "batch":
             window = self.events[self.visits[0].events[0].position :][:400]
             found = behind(self.made(self.names, window), window)
-            yield self.story("Its update for a pass comes from these lines.", found)
+            yield self.story("Its update for a pass comes from these lines.", found, is_proof=False)
         elif self.visits:
             last = self.weights(self.visits[-1])[1]
             if result and not self.strict and same(last, (-result[0], *result[1:])):

@@ -7,7 +7,7 @@ That is settled on samples whose numbers all differ, and then holds for any othe
 from collections.abc import Iterator, Sequence
 from itertools import product
 from operator import mul, sub
-from statistics import mode
+from statistics import multimode
 from typing import NamedTuple
 
 from toolz import groupby, unique
@@ -195,7 +195,7 @@ class Plan(NamedTuple):
 
 
 def first_step(found: list[Visit], storage: Storage, samples: Samples, rows: int) -> float | None:
-    """The commonest multiple of an input, as some weight may have moved wrongly."""
+    """The commonest and roundest multiple of an input, as some weight may have moved wrongly."""
     for visit in found:
         before, after = (
             storage.read(v, len(samples[0][0]), rows) for v in (visit.before, visit.after)
@@ -203,7 +203,7 @@ def first_step(found: list[Visit], storage: Storage, samples: Samples, rows: int
         if before and after and before != after and visit.sample is not None:
             moves = zip(map(sub, after, before), [1, *samples[visit.sample][0]] * rows)
             ratios = [float(f"{abs(w / x):.6g}") for w, x in moves if w and x]
-            return mode(ratios[::-1]) if ratios else None
+            return min(multimode(ratios), key=lambda ratio: len(f"{ratio:g}"), default=None)
     return None
 
 

@@ -19,6 +19,7 @@ from .subjects import Failure
 COPIES = 12, 36
 EARLY_VISITS = 5  # to True rows, which a shuffle may put before the first False one
 BY_CHANCE = 5  # a learner that draws its samples may need so many times the passes
+NO_RUN = "No run of updates on wrong samples, with the step that it takes elsewhere, ends there."
 
 
 @dataclass
@@ -39,7 +40,7 @@ class Reach:
 
 
 def counted_down(measures: Measures, rate: float, passes: int, copies: int) -> tuple[float, bool]:
-    """The updates for each True row of a countdown, which its weights show, and whether they fit."""
+    """The updates for each True row of a countdown, as its weights show, and whether they fit."""
     (samples,) = measures.subject.cases.fitted([countdown(passes * copies, copies)])
     samples = measures.provoked(samples)
     _, first, second, *_ = (w / samples[0][0][0] for w in measures.change(samples))
@@ -49,10 +50,10 @@ def counted_down(measures: Measures, rate: float, passes: int, copies: int) -> t
 def reach_of(measures: Measures, rate: float) -> Reach:
     """Twice the rows get twice the updates in a number of passes, but not in a number of draws."""
     reach = Reach()
+    if measures.subject.classes > 2 or measures.width == 1:  # a countdown needs two features
+        return reach
     with suppress(Failure, Unfair):
-        for passes in (
-            LONG_RUNS[:-1] if measures.subject.classes == 2 and measures.width > 1 else ()
-        ):
+        for passes in LONG_RUNS[:-1]:
             counts, fits = zip(*(counted_down(measures, rate, passes, copies) for copies in COPIES))
             if not any(fits):
                 # Its first pass may come to some True rows before they have gone wrong.
@@ -80,9 +81,8 @@ class LegalMatch(Course):
 
     def holds_in_general(self) -> bool:
         cases = self.subject.cases
-        large = (
-            scaled(samples, 64) for samples in cases.first() if self.model.margin
-        )  # short runs
+        # Under a margin, large features keep the runs short.
+        large = (scaled(samples, 64) for samples in cases.first() if self.model.margin)
         return self.holds(chain(cases.first(), large, cases.more(self.model.bias, 30)))
 
     def test(self, samples: Samples, visits: int | None = None) -> None:
@@ -93,26 +93,18 @@ class LegalMatch(Course):
             raise Unfair
         ws = subject.weights(samples)
         if not (ends := runs.ending_at(ws)):
-            seen = "No run of updates on wrong samples, with the step that it takes elsewhere, ends there."
+            raise Failure(samples, subject.ask(samples), NO_RUN)
+        has_not_moved = not any(ws) and not any(map(sum, ends))
+        if has_not_moved and longest <= 2 and len({y for _, y in samples}) > 1:
+            seen = "Weights of 0 cannot be right for two classes."
             raise Failure(samples, subject.ask(samples), seen)
-        if (
-            not any(ws)
-            and len({y for _, y in samples}) > 1
-            and longest <= 2
-            and not any(map(sum, ends))
-        ):
-            raise Failure(
-                samples, subject.ask(samples), "Weights of 0 cannot be right for two classes."
-            )
         if self.reach.is_whole and min(map(sum, ends)) > self.reach.passes * len(samples):
-            self.reach = Reach(
-                is_cut=True, is_early=True
-            )  # so what the long run gave was not its last weights
+            # So what the long run gave was not its last weights.
+            self.reach = Reach(is_cut=True, is_early=True)
         if not all(map(runs.still_wrong, ends)):
             return
-        if (sure_of := self.reach.sure_updates) < max(
-            longest, len(samples)
-        ) and self.reach.is_early:
+        sure_of = self.reach.sure_updates
+        if self.reach.is_early and sure_of < max(longest, len(samples)):
             return
         wrong = runs.still_wrong(end := max(ends, key=sum))
         missed = [runs.never_visited(end, comes_again=sure_of > 1) for end in ends]

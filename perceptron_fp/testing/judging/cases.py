@@ -20,7 +20,7 @@ def from_signed(zs: Iterable[Sequence[float]], labels: Iterable[bool] = (T, F)) 
     return [([float(z if y else -z) + 0.0 for z in row], y) for row, y in zip(zs, labels)]
 
 
-def twins(*z: float) -> Samples:
+def mirrored(*z: float) -> Samples:
     """A True and a False sample that ask for the same update. If z is large, one fits both."""
     return from_signed([z, z])
 
@@ -30,7 +30,7 @@ def scaled(samples: Samples, factor: float) -> Samples:
 
 
 def countdown(passes: int, trues: int = 1) -> Samples:
-    """An update on the False row pushes a weight so far down that the True rows need many to undo it.
+    """One update on the False row lowers a weight so far that the True rows need many to undo it.
 
     Until then every visit to a True row is an update, so the weights count the visits.
     """
@@ -44,24 +44,24 @@ def neighbours(x: float) -> Samples:
 
 
 def large_loss(copies: int) -> Samples:
-    """Two close rows build up a large weight, so that PA's last step is over 10 despite the bias."""
+    """Two close rows build up a large weight, so that PA's last step is over 10."""
     return [([0.0, 0.0], F), ([1 / 32, 0.0], T)] * copies + [([1.0, 0.75], F)]
 
 
-RIVALS = from_signed([[3, 2], [-3, 2]])  # an update on either leaves the other wrong
+CONFLICTING = from_signed([[3, 2], [-3, 2]])  # an update on either leaves the other wrong
 FIRST = [
-    twins(2, 3),
-    twins(2, 3)[::-1],
-    twins(-2, -3),
-    twins(-2, -3)[::-1],
-    twins(2),
-    twins(-3)[::-1],
-    RIVALS,
+    mirrored(2, 3),
+    mirrored(2, 3)[::-1],
+    mirrored(-2, -3),
+    mirrored(-2, -3)[::-1],
+    mirrored(2),
+    mirrored(-3)[::-1],
+    CONFLICTING,
     from_signed([[-3, 2], [3, 2]], [F, T]),
     from_signed([[3, 1], [5, 2], [-1, 4]], [T, T, F]),
     from_signed([[3, 1], [5, 2], [-1, 4]], [F, F, T]),
     from_signed([[2, 1, 3], [4, 2, 5], [-3, 2, 1]], [F, T, T]),
-    twins(2) * 2,
+    mirrored(2) * 2,
 ]
 NEED_A_BIAS: list[list[tuple[list[int], bool]]] = [
     [([0], F), ([1], T)],
@@ -165,13 +165,13 @@ class Cases:
     def unusual(self, bias: bool) -> Iterator[Samples]:
         """Few rows, with values that are small, large or near a tie."""
         sizes = 0.5, 2.5, -1.25, 2**-4, -(2**-8), 2**-12, 2**-22, 1 + 2**-6, 1 + 2**-12, 1 + 2**-17
-        yield from self.fitted(twins(x) for x in (*sizes, *WRAPPING, 2**24 + 1))
-        yield from self.fitted(twins(3, x)[::-1] for x in (2**-8, -(2**-14), -(2**20) - 1))
+        yield from self.fitted(mirrored(x) for x in (*sizes, *WRAPPING, 2**24 + 1))
+        yield from self.fitted(mirrored(3, x)[::-1] for x in (2**-8, -(2**-14), -(2**20) - 1))
         yield from self.fitted(from_signed([[2, 0], [x, 2**-3]]) for x in (0.5 - 2**-10, 0.375))
         for power in 7, 16, 32:
             yield self.drawn(power, 3, 2, 2**power + 1)
         if not bias:  # only a cap ends a run in which a row of zeros cannot pass
-            yield from self.fitted([[([0], y), *twins(2)] for y in (T, F)])
+            yield from self.fitted([[([0], y), *mirrored(2)] for y in (T, F)])
 
     def wide(self) -> Iterator[Samples]:
         for width in [self.width] if self.width else WIDE:

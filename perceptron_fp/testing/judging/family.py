@@ -9,7 +9,7 @@ from math import dist, sqrt
 from toolz import concat, unique
 
 from ..calling.requests import Samples, Weights
-from .cases import scaled, twins
+from .cases import mirrored, scaled
 from .matching import MANY_PASSES, QUICK, Match
 from .measuring import HUGE, ROUNDING, Measures, simplest
 from .models import Averaging, Model, Parts, Pocketing
@@ -27,7 +27,7 @@ def layouts(measures: Measures, rate: float) -> Iterator[Model]:
     """With a bias, a threshold or neither, from each start that the bias may have had."""
     subject, biases = measures.subject, [0.0]
     if measures.has_zero_features and subject.has_bias_entry and subject.classes == 2:
-        biases += [simplest(measures.biases[0] + shift) for shift in (-rate, rate, 0)]
+        biases += [simplest(measures.first_bias + shift) for shift in (-rate, rate, 0)]
     signs = [(True, 1), (True, -1), (False, 1)] if subject.has_bias_entry else [(False, 1)]
     for first, (bias, sign) in product(unique(biases), signs):
 
@@ -54,7 +54,7 @@ def averaged(measures: Measures) -> Iterator[Model]:
 
 
 def with_other_steps(model: Model) -> Iterator[Model]:
-    """On twins a batch takes two steps at once, a mean halves them, and so does sign(0) = 0."""
+    """On the probes a batch takes two steps at once. A mean, or sign(0) = 0, halves a step."""
     for rate in model.rate, 2 * model.rate:
         yield replace(model, rate=rate, divided_by="samples")
         if model.ties == "mistake":
@@ -114,7 +114,7 @@ def pa_rules(measures: Measures, parts: Parts = Parts()) -> Iterator[Model]:  # 
 def telling_of_c(match: Match) -> Iterator[Samples]:
     """Cases that show a small C, and then a larger one."""
     cases, is_online = match.subject.cases, match.model.on_loss and match.passes[1] < MANY_PASSES
-    yield from cases.fitted([twins(2), twins(2**-6)])
+    yield from cases.fitted([mirrored(2), mirrored(2**-6)])
     yield from cases.noisy(16) if is_online else ()
     yield from match.large_losses() if match.model.parts == Parts() else ()
 
@@ -153,6 +153,8 @@ def family(measures: Measures) -> Iterator[Model]:
     if measures.is_pa:
         yield from pa_rules(measures)
         yield from (replace(model, rule="PA", on_loss=True) for model in layouts(measures, 0))
+        return
+    if not measures.step:  # every member moves on the probes, in proportion to them
         return
     # The legal runs take a plain learner whose order is its own.
     in_order = [] if measures.is_shuffled else list(plain(measures, ORDERS))

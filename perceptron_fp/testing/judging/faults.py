@@ -78,6 +78,11 @@ ONLY_ON_MISTAKES = Fault(
     Parts(is_due=lambda due, lead: lead <= 0),
     lambda m: m.on_loss,
 )
+ONE_PASS_COUNTS = Fault(
+    "only one pass counts, as when the weights are reset at each",
+    Parts(on_a_new_pass=lambda ws, start: start),
+    last,
+)
 FAULTS = [
     NEVER_MOVES,
     Fault(
@@ -146,11 +151,7 @@ FAULTS = [
     Fault("the last sample is skipped", Parts(samples=lambda samples: samples[:-1])),
     Fault("the first sample is skipped", Parts(samples=lambda samples: samples[1:])),
     Fault("only the first sample is used", Parts(samples=lambda samples: samples[:1])),
-    Fault(
-        "only one pass counts, as when the weights are reset at each",
-        Parts(on_a_new_pass=lambda ws, start: start),
-        last,
-    ),
+    ONE_PASS_COUNTS,
     Fault(
         "signed errors cancel, so that a pass with mistakes looks clean",
         Parts(is_clean=lambda steps: abs(sum(steps)) <= 1e-9 * sum(map(abs, steps))),

@@ -93,9 +93,7 @@ class Match(Course):
         """Some runs are too short to tell from a fault."""
         if self.model.rule != "perceptron" and not self.model.on_loss:
             return self.passes[1] >= MISTAKE_DRIVEN_PASSES
-        return (
-            self.model.order != "batch" or self.passes[1] > 1
-        )  # one batch may add up every sample
+        return self.model.order != "batch" or self.passes[1] > 1  # one may add up every sample
 
     def replay(self, samples: Samples, visits: int | None = None) -> Replay:
         return Replay(self.model, samples, self.subject.precision, visits or self.most_visits)
@@ -173,7 +171,7 @@ class Match(Course):
 
 
 def affordable(subject: Subject, passes: float, *series: Iterable[Samples]) -> Iterator[Samples]:
-    """Each series of growing cases, up to one that would be too much work or that it cannot take."""
+    """Each series of growing cases, up to one that is too much work for us or for it."""
     for cases in series:
         for samples in cases:
             visits = len(samples) * passes

@@ -9,7 +9,7 @@ from operator import sub
 from ..calling.requests import Samples, Weights
 from ..trials import Inconclusive
 from ..wording import counted
-from .cases import F, T, from_signed, scaled, twins
+from .cases import F, T, from_signed, mirrored, scaled
 from .models import Precision, zeros
 from .subjects import Failure, Subject
 
@@ -44,7 +44,7 @@ class Measures:
         self.measure()
 
     def probe(self, factor: float, width: int | None = None) -> Samples:
-        return twins(*(factor * (1 + j % 3 / 2) for j in range(width or self.width)))
+        return mirrored(*(factor * (1 + j % 3 / 2) for j in range(width or self.width)))
 
     def features(self, samples: Samples) -> Weights:
         return self.subject.weights(samples)[1:]
@@ -72,7 +72,7 @@ class Measures:
         def is_steady() -> bool:
             for probe in probes:
                 seen = [subject.weights(probe, subject.send(probe)) for _ in range(3)]
-                # A shuffle decides only which twin moves the bias.
+                # A shuffle decides only which of the pair moves the bias.
                 if len({ws[1:] for ws in seen}) > 1 or len({abs(ws[0]) for ws in seen}) > 2:
                     return False
             return True
@@ -110,7 +110,7 @@ class Measures:
             plus, minus, *doubles = (
                 self.subject.weights(self.probe(k * HUGE, count - 1)) for k in (1, -1, 2, -2)
             )
-            unmoved = (ws for ws, double in zip((plus, minus), doubles) if ws == double)
+            unmoved = [ws for ws, double in zip((plus, minus), doubles) if ws == double]
             middle = tuple((a + b) / 2 for a, b in zip(plus, minus))
             self.starts[count] = min(unmoved, key=lambda ws: max(map(abs, ws)), default=middle)
         is_a_start = max(map(abs, self.starts[count])) < LARGEST_START
@@ -133,22 +133,23 @@ class Measures:
         self.has_zero_features = alike(plus, tuple(-w for w in minus)) and not self.noise
         if not self.has_zero_features and self.size == LARGE:
             self.size = HUGE
-        self.steps, self.biases = (
-            [],
-            [],
-        )  # for each class first: per unit of a feature; and the bias
-        for probe in self.probe(1), self.probe(1)[::-1]:
-            samples = self.provoked(probe)
-            bias, *moved = self.change(samples)
-            step = max(abs(w / x) for w, x in zip(moved, samples[0][0]))
-            self.steps.append(simplest(step, ROUNDING + self.noise / self.size / (step or 1)))
-            self.biases.append(bias)
-        self.step, self.is_pa = max(self.steps), False
+        steps, biases = zip(*map(self.first_step, [self.probe(1), self.probe(1)[::-1]]))
+        self.step, self.first_bias, self.is_pa = max(steps), biases[0], False
         with suppress(Failure):
-            further = max(map(abs, self.change(self.provoked(self.probe(4)))[1:]))
-            self.is_pa = self.size >= LARGE and 0 < further < 2 * max(map(abs, moved))
+            step, bias = self.first_step(self.probe(4)[::-1])
+            if self.size >= LARGE and 0 < step < steps[1] / 2:  # so it is no fixed rate
+                # PA's step falls with the square of the features, or else leaves the bias still.
+                self.is_pa = step < steps[1] / 8 or abs(bias) < step * self.size
+                self.step = self.step if self.is_pa else 0
         with suppress(Failure):
             self.measure_precision()
+
+    def first_step(self, probe: Samples) -> tuple[float, float]:
+        """How far a weight moves for each unit of its feature, and how far the bias moves."""
+        samples = self.provoked(probe)
+        bias, *moved = self.change(samples)
+        step = max(abs(w / x) for w, x in zip(moved, samples[0][0]))
+        return simplest(step, ROUNDING + self.noise / self.size / (step or 1)), bias
 
     def measure_precision(self) -> None:
         samples = scaled(self.provoked(self.probe(pi)), 1 / self.size)
@@ -162,15 +163,15 @@ class Measures:
                 self.subject.precision = self.subject.precision._replace(more=rounding)
             elif moved and abs(moved - unit) < rounding < unit:
                 raise Inconclusive(
-                    f"It rounds its weights to {counted(places, 'place')}, which hides its updates. "
-                    "Have it keep and return them in full."
+                    f"It rounds its weights to {counted(places, 'place')}, which hides its "
+                    "updates. Have it keep and return them in full."
                 )
         elif places and digits >= FULL_DIGITS and tuple(array("f", ws)) == ws:
             self.precision = "float32"
 
     @cached_property
     def least_fitted(self) -> Samples | None:
-        """The smallest twins that still get no further update, if a margin or threshold sets them."""
+        """The smallest mirrored pair that one update fits, which shows a margin."""
 
         def steps(x: float) -> float:
             samples = scaled(self.provoked(self.probe(1)) * 2, x / self.size)
@@ -241,7 +242,7 @@ class ManyClassMeasures(Measures):
         ws, size = self.subject.weights(self.probe(self.size)), len(self.probe(1)[0][0]) + 1
         features = [w for j, w in enumerate(ws) if j % size]
         self.is_pa, self.step = self.size < HUGE and any(ws), simplest(max(features) / self.size)
-        self.steps, self.biases, self.has_zero_features = [self.step], [0.0], True
+        self.first_bias, self.has_zero_features = 0.0, True
         if self.step and not self.is_pa and all(features):  # from zeros, some would be untouched
             unit = self.step * self.size
             rests = [abs(w - round(w / unit) * unit) for w in features]

@@ -90,7 +90,7 @@ class Model:
 
 
 class Precision(NamedTuple):
-    """How far a weight may be off: by a `share` of the largest that it has been, and some `more`."""
+    """How far a weight may be off: by a `share` of its largest size so far, and some `more`."""
 
     share: float = 0.0
     more: float = 0.0

@@ -141,8 +141,8 @@ class Replay:
         )
 
     def pocketed(self, pocket: tuple[float, Weights], ws: Weights) -> tuple[float, Weights]:
-        assert (style := self.model.pocketing)
-        parts, least = self.model.parts, pocket[0]
+        style, parts, least = self.model.pocketing, self.model.parts, pocket[0]
+        assert style
         errors = self.errors(ws, style.ties or self.model.ties)
         if least == inf:
             return errors, ws
@@ -181,7 +181,7 @@ class Replay:
         return State(ws, total, visits, pocket, updates, is_clean)
 
     def states(self) -> Iterator[list[State]]:
-        """Where it can be after each pass. Only a shuffle has several ways, and a clean one ends."""
+        """Where it can be after each pass, until a clean one. A shuffle has several ways."""
         state = State(self.start, zeros(len(self.start)))
         if self.model.pocketing and self.model.pocketing.counts_the_start:
             state = state._replace(pocket=self.pocketed(state.pocket, self.start))
@@ -270,11 +270,9 @@ class Replay:
         return (int(min(found)), max(found)) if found else None
 
     def idle_passes(self, theirs: Weights, state: State, number: int, span: Span) -> list[float]:
-        """After a clean pass only a mean still moves, in one direction. So halving finds its ends."""
+        """After a clean pass only a mean moves, in one direction. So halving finds its ends."""
         least, most = max(span[0], number), span[1]
-        numbers = range(least - number, int(min(most, MOST_PASSES)) - number + 1) or [
-            least - number
-        ]
+        numbers = range(least - number, max(least, int(min(most, MOST_PASSES))) - number + 1)
         first, last = (self.offsets(self.result(state, numbers[k]), theirs) for k in (0, -1))
         direction = list(map(sub, last, first))
 

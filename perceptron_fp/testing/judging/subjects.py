@@ -24,7 +24,7 @@ SLIPS = "IndexError", "KeyError", "TypeError", "NameError", "AttributeError", "Z
 
 @dataclass
 class Failure(Exception):
-    """No correct learner does this on these samples. `seen` says what is wrong, if that is known."""
+    """No correct learner does this on these samples. `seen` is what is wrong, if known."""
 
     samples: Samples
     outcome: Outcome
@@ -79,14 +79,14 @@ class Subject:
         return self.trial.call(Request(samples, call=self.call, settings=settings, **more), seconds)
 
     def ask(self, samples: Samples) -> Outcome:
-        """Its outcome, which is asked for only once. A hang that its lines show needs no long wait."""
+        """Its outcome, asked for only once. A hang that its lines show needs no long wait."""
         if (key := repr(samples)) not in self.outcomes:
             caller = self.trial.caller
             is_quick = caller.can_trace and caller.can_restart and not is_large(samples)
             outcome = self.send(samples, BRIEFLY if is_quick or self.is_hurried else None)
-            if is_quick and outcome.kind in ("hung", "waited") and not self.is_hurried:
-                if outcome.kind == "waited" or not self.is_seen_to_loop(samples):
-                    outcome = self.send(samples)
+            was_cut_short = is_quick and outcome.kind in ("hung", "waited") and not self.is_hurried
+            if was_cut_short and (outcome.kind == "waited" or not self.is_seen_to_loop(samples)):
+                outcome = self.send(samples)
             self.outcomes[key] = outcome
         return self.outcomes[key]
 
