@@ -104,7 +104,8 @@ class Audit(Inquiry[Course]):
             if any(not fault.may_be_meant for fault in evidence.faults):
                 self.tried = []  # so that the legal runs alone judge a smaller case
                 raise failure
-        for samples in self.answered(chain(cases.first(), cases.more(model.bias, 5))):
+        failed = [failure.samples] if failure else []
+        for samples in self.answered(chain(failed, cases.first(), cases.more(model.bias, 5))):
             failure = Failure(samples, self.subject.ask(samples), is_final=True)
             failure.story = self.story(failure, model, None, strict=False)
             if failure.story and failure.story.is_proof:

@@ -14,7 +14,7 @@ from .judging.faults import NEVER_MOVES, Fault, spoiled
 from .judging.matching import ANY, FEWEST_CASES, QUICK, Match
 from .judging.models import Model, Parts
 from .judging.replays import Span, Unfair
-from .judging.shrinking import failure_of, shrink
+from .judging.shrinking import failure_of, is_small, shrink
 from .judging.subjects import Failure, Subject
 from .trials import Inconclusive
 from .wording import case, listed
@@ -22,12 +22,6 @@ from .wording import case, listed
 R = TypeVar("R")
 MOST_HANGS, MORE_CASES = 2, 10
 MOST_UNFAIR = 150  # replays of faults that show nothing, as they are too long or too close
-
-
-def is_small(samples: Samples) -> bool:
-    return len(samples) * len(samples[0][0]) < 10 and all(
-        abs(x) < 20 for xs, _ in samples for x in xs
-    )
 
 
 def is_replayed(faulty: Match, failing: Samples, others: list[Samples]) -> bool:
@@ -46,8 +40,9 @@ def is_replayed(faulty: Match, failing: Samples, others: list[Samples]) -> bool:
 
 def as_it_was_seen(model: Model, plan: Plan, rate: float | None) -> Model:
     """The weights of a faulty learner mislead about its conventions. Its first updates do not."""
-    if model.ties != "half" and not model.divided_by:
-        model = replace(model, rate=plan.step or rate or model.rate)
+    if plan.step or rate:
+        ties = "mistake" if model.ties == "half" else model.ties
+        model = replace(model, rate=plan.step or rate or 1, ties=ties, divided_by="")
     if plan.step and model.order == "batch":
         model = replace(model, order="cyclic")
     return replace(model, bias=plan.has_bias)
@@ -104,7 +99,8 @@ class Inquiry(ABC, Generic[R]):
         if failure.is_final:
             return Evidence(failure, failure.expected, story=failure.story)
         if not is_small(failure.samples):
-            smaller = (failure_of(self.test, samples) for samples in self.subject.cases.first())
+            cases = chain(self.subject.cases.first(), self.subject.cases.more(True, MORE_CASES))
+            smaller = (failure_of(self.test, samples) for samples in cases)
             failure = next(filter(None, smaller), failure)
         evidence = self.explain(shrink(self.subject, failure, self.test))
         samples, outcome = evidence.failure.samples, evidence.failure.outcome
@@ -173,7 +169,6 @@ class Inquiry(ABC, Generic[R]):
             result = subject.weights(samples)
         found: Iterator[Story] = iter(())
         if trace.events and (plan := subject.plan):
-            if not strict:
-                model = as_it_was_seen(model, plan, subject.asked("rate"))
-            found = Following(trace, plan, samples, model, strict).stories(passes, result)
+            seen = model if strict else as_it_was_seen(model, plan, subject.asked("rate"))
+            found = Following(trace, plan, samples, seen, strict, model).stories(passes, result)
         return next(found, None) or endless_story(trace)

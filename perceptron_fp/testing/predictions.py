@@ -89,7 +89,5 @@ def compare(subject: Subject, model: Model, samples: Samples, text: str) -> None
         trace = subject.send(samples, wants="trace of answers", queries=(text, [xs])).extra
         events = trace.events if trace else []
         returns = [event for event in reversed(events) if event.statement.kind == "Return"]
-        story = (
-            Story("", lines_of(behind(returns, events) + events[::-1], events)) if events else None
-        )
-        raise Failure(samples, outcome, seen, is_final=True, story=story)
+        story = Story(seen, lines_of(behind(returns, events) + events[::-1], events))
+        raise Failure(samples, outcome, is_final=True, story=story)

@@ -183,5 +183,7 @@ def remark_on(check: Check, evidence: Evidence, spell: Spelling | None) -> str:
     task = check.task
     own = {"adjust": task.method.rule, "returns": task.returns, "classes": task.classes}
     asked, needed = DEFAULTS | task.method.options | own, DEFAULTS | profile.options
+    if needed["passes"] and {asked["order"], needed["order"]} == {"restart", "cyclic"}:
+        needed["order"] = asked["order"]  # in a number of passes they are the same
     changes = {name: value for name, value in needed.items() if asked[name] != value}
     return f"It follows another convention, and passes with {spell(changes)}." if changes else ""

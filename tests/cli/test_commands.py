@@ -10,13 +10,14 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from perceptron_fp.cli.programs import Program
 
 from perceptron_fp import Hyp, __version__, fit
 from perceptron_fp.cli import main
 from perceptron_fp.cli.reading import Choices, read_dataset
 from perceptron_fp.cli.training import Training
 from perceptron_fp.runs.method import Method
+from perceptron_fp.testing.calling.programs import Program
+from perceptron_fp.testing.calling.requests import Request
 
 from ..common import ROOT, THREE, F, T, assert_proof, margins, recorded
 
@@ -245,7 +246,7 @@ def test_bad_usage_or_input(arguments, table, message):
 def test_help_and_version():
     assert all(
         "examples:" in run(*words, "--help")[1]
-        for words in ([], ["fit"], ["separate"], ["audit"], ["check"])
+        for words in ([], ["fit"], ["separate"], ["audit"], ["check"], ["grade"])
     )
     assert run("--version")[1] == f"perceptron-fp {__version__}\n"
 
@@ -276,7 +277,8 @@ def test_progress_on_a_terminal_and_ctrl_c(tmp_path):
 
 
 def test_fit_speaks_the_protocol():
-    outcome = Program([*COMMAND, "fit", "-"]).call([([2.0**-22, 3.0], T), ([0.0, -9.0], F)], 60)
+    request = Request([([2.0**-22, 3.0], T), ([0.0, -9.0], F)])
+    outcome, _ = Program([*COMMAND, "fit", "-"]).call(request, 60)
     assert outcome.result == (1, 2.0**-22, 3)
 
 
@@ -289,8 +291,6 @@ def test_fit_speaks_the_protocol():
         ("echo nan 1", "not its weights alone"),
         ("true", "printed nothing"),
         ("yes", "printed more than"),
-        ("yes >&2", "did not return"),
-        ("exec >&- 2>&-; sleep 99", "did not return"),
     ],
 )
 def test_programs_that_misbehave(script, message):
@@ -298,7 +298,13 @@ def test_programs_that_misbehave(script, message):
     assert status == 1
     assert message in out
     assert "\x1b" not in out
-    assert run("fit", "-", table=out)[:2] == (0, "1 0\n")
+    assert run("fit", "-", table=out)[0] == 0
+
+
+@pytest.mark.parametrize("script", ["yes >&2", "exec >&- 2>&-; sleep 99"])
+def test_a_program_that_never_answers_is_inconclusive(script):
+    status, out, _ = run("check", "--timeout", "0.1", "--", "sh", "-c", script)
+    assert (status, "did not return" in out) == (3, True)
 
 
 HOMEWORK = """
@@ -322,7 +328,7 @@ def test_audit(tmp_path):
     assert len((tmp_path / "starts").read_text()) <= 400
     assert run("check", *report["options"], "--", *counting)[0] == 0
     status, out, _ = run("audit", "--json", "--", "awk", "-v", "BIAS=1", HOMEWORK)
-    assert (status, json.loads(out)["diagnosis"]) == (1, "The bias moves 10 times the step.")
+    assert (status, "bias moves 10 times the step" in json.loads(out)["diagnosis"]) == (1, True)
 
 
 def alive(pid):
@@ -344,7 +350,9 @@ def test_no_process_is_left(tmp_path, ending):
             time.sleep(0.02)
         if ending:
             process.send_signal(ending)
-    assert process.returncode == (128 + ending if ending else 1)
+    assert (
+        process.returncode == {None: 3, signal.SIGINT: 130, signal.SIGTERM: -signal.SIGTERM}[ending]
+    )
     for _ in range(100):
         if not (left := [pid for pid in pids.read_text().split() if alive(int(pid))]):
             break

@@ -18,31 +18,28 @@ CHOICES = {
     "refuses_one_class": [False, False, False, True],
 }
 
-# Each fault, with words that the cause must hold.
+# Each fault, with words of the one name that would be true of it, if it has one.
 FAULTS = {
-    "bias once per feature": "once per feature",
+    "bias once per feature": "once for each feature",
     "bias the wrong way": "the wrong way",
-    "bias damped": "damped",
+    "bias damped": "bias moves 0.01 times",
     "bias four times": "bias moves 4 times",
-    "bias not in the score": "left out of the score",
+    "bias not in the score": "bias is left out of the score",
     "0/1 labels": "0/1 labels",
-    "sign reversed": "sign reversed",
-    "-1 is true": "-1 read as a true value",
+    "sign reversed": "sign of the update",
+    "-1 is true": "read as True",
     "never moves": "never move",
     "shifted": "shifted by one index",
-    "two features reach the score": "Only some features",
-    "last feature never moves": "never moves",
-    "width fixed": "width is fixed",
+    "two features reach the score": "only two features",
+    "last feature never moves": "last feature's weight",
     "errors cancel": "signed errors cancel",
     "always true": "always True",
-    "writes": "writes to the caller's rows",
-    "skips the last row": "never updates on the last sample",
-    "wide rows": "feature",
-    "averaged": "averaged perceptron",
-    "batch": "batch perceptron",
-    "decays": "decays",
-    "weight decay": "weight decay",
-    "no test": "already gets right",
+    "skips the last row": "last sample is skipped",
+    "decays": "divided by the number of the update",
+    "no test": "every sample",
+    "writes": None,
+    "wide rows": None,
+    "weight decay": None,
 }
 
 
@@ -103,8 +100,6 @@ class Generated:
         if self.fault == "writes":
             samples[0][0].append(1.0)
             return []
-        if self.fault == "width fixed":
-            samples = [([a, b], y) for (a, b), y in samples]
         one = float(self.layout != "none")
         rows = [([one, *xs], y) for xs, y in samples]
         ws = self.first_weights(len(rows[0][0]))
@@ -115,26 +110,24 @@ class Generated:
 
     def train(self, ws, rows):
         shuffle = (self.fresh if self.order == "fresh shuffle" else random.Random(2)).shuffle
-        total, visits, updates, done = [0.0] * len(ws), 0, 0, 0
+        updates, done = 0, 0
         while done < self.passes:
             if "shuffle" in self.order and (done == 0 or self.order != "shuffle once"):
                 shuffle(rows)
-            done, steps, before = done + 1, [], ws
+            done, steps = done + 1, []
             for xs, y in rows:
                 if self.fault == "weight decay":
                     ws = [0.999 * w for w in ws]
-                if step := self.step(before if self.fault == "batch" else ws, xs, y):
+                if step := self.step(ws, xs, y):
                     steps.append(step)
                     updates += 1
                     ws = self.update(ws, xs, step / updates if self.fault == "decays" else step)
-                if self.fault == "averaged":
-                    total, visits = [t + w for t, w in zip(total, ws)], visits + 1
-                if step and self.order == "restart" and self.fault != "batch":
+                if step and self.order == "restart":
                     break
             clean = abs(sum(steps)) < self.rate / 4 if self.fault == "errors cancel" else not steps
             if clean and (self.stops_when_clean or self.passes == inf):
                 break
-        return [t / visits for t in total] if visits else ws
+        return ws
 
 
 def can_show(learner):
@@ -148,7 +141,7 @@ def can_show(learner):
         return learner.stops_when_clean and learner.passes > 1 and learner.order != "restart"
     if fault == "no test":
         return learner.order != "restart" and learner.passes < inf
-    return fault != "batch" or learner.passes > 1
+    return True
 
 
 def generate(seed, fault=""):

@@ -1,6 +1,8 @@
-"""Plain learners that share no code with the library, with a place to plant each fault."""
+"""Plain learners that run none of the library, with a place to plant each fault."""
 
 import math
+
+from perceptron_fp import pa, pa1, pa2
 
 
 def left_to_right(ws, xs):
@@ -54,3 +56,23 @@ def one_pa_pass(size, **options):
         return (score if y else -score) < 1
 
     return perceptron(size=size, cyclic=True, cap=1, **{"fails": has_loss, **options})
+
+
+def textbook(score, y):
+    return (score if y else -score) <= 0
+
+
+SIZES = {
+    pa: lambda loss, xs: norm(xs) and loss / norm(xs),
+    pa1(0.1): lambda loss, xs: norm(xs) and min(0.1, loss / norm(xs)),
+    pa2(3): lambda loss, xs: loss / (norm(xs) + 0.5 / 3),
+}
+
+
+def int8_dot(ws, xs):
+    total = left_to_right(ws, xs)
+    return (total + 128) % 256 - 128 if total % 1 == 0 else total
+
+
+def mapped(change):
+    return perceptron(prepare=lambda samples: [([*map(change, xs)], y) for xs, y in samples])

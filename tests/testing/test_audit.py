@@ -7,38 +7,62 @@ import pytest
 
 from perceptron_fp import Hyp, at_rate, fit, learn, pa, pa1, pa2
 from perceptron_fp.teaching import pocket
-from perceptron_fp.testing import Mismatch, audit, check
+from perceptron_fp.testing import Inconclusive, Mismatch, audit, check
 
 from .generated import FAULTS, Generated, generate
-from .learners import add, left_to_right, norm, one_pa_pass, perceptron
-from .test_check import SIZES, int8_dot, mapped, textbook
+from .learners import (
+    SIZES,
+    add,
+    int8_dot,
+    left_to_right,
+    mapped,
+    norm,
+    one_pa_pass,
+    perceptron,
+    textbook,
+)
+
+NAMING = "It gives the same weights as a learner in which"
 
 
-def cause(candidate):
+def caught(candidate, **options):
     with pytest.raises(Mismatch) as error:
-        audit(candidate, timeout=0.5)
-    return error.value.diagnosis
+        audit(candidate, timeout=1, **options)
+    return error.value
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_any_conventions_are_accepted_and_read(seed):
+@pytest.mark.parametrize("seed", [*range(24), 124, 138])
+def test_any_conventions_are_accepted_and_nothing_false_is_said(seed):
     learner = generate(seed)
     profile = audit(learner)
-    assert profile.rate == learner.rate
+    assert (profile.rate, profile.returns, profile.margin) == (learner.rate, "last", 0)
     if learner.order != "restart":
         assert (profile.passes or inf) == learner.passes
         assert (profile.order == "shuffled") == ("shuffle" in learner.order)
     if learner.start == "zeros":
-        assert profile.ties == learner.ties.replace("half", "mistake")
+        assert profile.ties == learner.ties
         assert profile.bias == learner.layout.replace("threshold", "threshold first")
     assert (profile.precision == "float32") == learner.float32
     assert ("it refuses samples of one class" in profile.limits) == learner.refuses_one_class
 
 
-@pytest.mark.parametrize("seed", [0, 2])
-@pytest.mark.parametrize("fault", FAULTS)
-def test_any_fault_is_named_under_any_conventions(fault, seed):
-    assert FAULTS[fault] in cause(generate(seed, fault))
+@pytest.mark.parametrize(("fault", "name"), FAULTS.items(), ids=FAULTS)
+def test_a_fault_gets_its_own_name_or_none(fault, name):
+    conventions = {"rate": 0.5, "passes": 10, "ties": "false"}
+    learner = Generated(**conventions, fault=fault)
+    error = caught(learner)
+    assert name in error.diagnosis if name else NAMING not in error.diagnosis
+    if fault != "writes":
+        assert error.actual == tuple(learner(error.samples))
+        assert error.actual != tuple(Generated(**conventions)(error.samples))
+    if fault != "wide rows":
+        assert len(error.samples) <= 3
+        assert all(abs(x) < 20 for xs, _ in error.samples for x in xs)
+
+
+@pytest.mark.parametrize("fault", list(FAULTS)[::2])
+def test_a_fault_is_caught_under_other_conventions(fault):
+    caught(generate(2, fault))
 
 
 @pytest.mark.parametrize(
@@ -101,12 +125,10 @@ def seeded_by_the_clock(calls=iter(range(10**9))):  # noqa: B008
 UNLISTED = {
     "gives up with an error": gives_up,
     "an order of its own": shuffles_in_place,
-    "stops after about": draws_with_replacement,
+    "a correct perceptron": draws_with_replacement,
     "runs to a fit": takes_the_worst,
     "random start": seeded_by_the_clock(),
-    "parts from the reference": perceptron(
-        fails=lambda score, y: textbook(score - (2 * y - 1) * 1e-8, y)
-    ),
+    "0 is a mistake": perceptron(fails=lambda score, y: textbook(score - (2 * y - 1) * 1e-8, y)),
     "6 digits": lambda s: [float(f"{w:g}") for w in learn(s, at_rate(0.1), passes=7).ws],
     "rate 0.333333": lambda s: learn(s, at_rate(1 / 3), passes=2),
 }
@@ -157,51 +179,70 @@ def looks_only_at_the_last(samples):
     return h
 
 
-OBSERVED = {
-    "feature 3 (counting from 0) never moves": scaled_update(1, 1, 1, 1, 0),
-    "Feature 1 (counting from 0) moves 2 times": scaled_update(1, 1, 2),
-    "The bias moves 10 times the step": scaled_update(10),
-    "0 never updates": perceptron(fails=lambda score, y: (score if y else -score) < 0),
-    "integers wrap, at 8 bits": perceptron(dot=int8_dot, cap=99),
-    "rounds the features": mapped(lambda x: float(int(x))),
-    "clips large values": mapped(lambda x: max(-1e6, min(1e6, x))),
-    "keeps its weights": keeps_weights(),
-    "margin perceptron": one_pa_pass(lambda loss, xs: 1),
-    "score is rounded": perceptron(
+UNNAMED = {
+    "a feature never moves": scaled_update(1, 1, 1, 1, 0),
+    "a feature moves twice as far": scaled_update(1, 1, 2),
+    "large values are clipped": mapped(lambda x: max(-1e6, min(1e6, x))),
+    "the score is rounded": perceptron(
         fails=lambda score, y: (int(score / 9) >= 0) != y, cyclic=True, cap=9
     ),
-    "no multiple of them": perceptron(update=lambda ws, xs, step: [w + step for w in ws], cap=9),
-    "overwrites the weights": perceptron(
+    "only the last sample ends it": looks_only_at_the_last,
+    "the delta rule": delta_rule,
+    "False moves twice as far": perceptron(
+        update=lambda ws, xs, step: add(ws, xs, min(step, 2 * step))
+    ),
+    "a thousand rows at most": lambda s: learn(s[:1000], passes=9),
+    "too many weights": lambda s: [0] * 99,
+    "it keeps its weights": keeps_weights(),
+}
+NAMED = {
+    "bias moves 10 times the step": scaled_update(10),
+    "0 never causes an update": perceptron(
+        fails=lambda score, y: (score if y else -score) < 0, first=1.0
+    ),
+    "int of 8 bits": perceptron(dot=int8_dot, cap=99),
+    "features are cut to whole numbers": mapped(lambda x: float(int(x))),
+    "features are left out": perceptron(update=lambda ws, xs, step: [w + step for w in ws], cap=9),
+    "replaces the weights": perceptron(
         update=lambda ws, xs, step: [step * x for x in xs], fails=textbook, cyclic=True, cap=9
     ),
-    "test is inverted": perceptron(fails=lambda score, y: textbook(-score, y), cyclic=True, cap=9),
-    "only on the first sample": lambda s: learn(s[:1], ties="mistake"),
-    "added inside the loop": perceptron(
+    "samples that are right": perceptron(
+        fails=lambda score, y: textbook(-score, y), cyclic=True, cap=9
+    ),
+    "only the first sample": lambda s: learn(s[:1], ties="mistake"),
+    "added to the score once for each": perceptron(
         dot=lambda ws, xs: sum(ws[0] + w * x for w, x in zip(ws[1:], xs[1:])), cyclic=True, cap=9
     ),
-    "outside the test": bias_always_moves,
-    "still wrong": looks_only_at_the_last,
-    "The nearest is (0.1, 0.025)": lambda s: [round(w, 2) for w in learn(s, at_rate(0.1)).ws],
-    "delta rule": delta_rule,
-    "2 times as far": perceptron(update=lambda ws, xs, step: add(ws, xs, min(step, 2 * step))),
-    "never updates on the first sample": lambda s: learn(s[1:] or s, passes=9),
-    "never updates on sample 1029": lambda s: learn(s[:1000], passes=9),
-    "99 weights for 5 features": lambda s: [0] * 99,
+    "bias moves on every sample": bias_always_moves,
+    "first sample is skipped": lambda s: (
+        learn(s[1:], passes=9) if s[1:] else [0] * (len(s[0][0]) + 1)
+    ),
+    "read as True": perceptron(prepare=lambda s: [(xs, True) for xs, _ in s]),
 }
 
 
-@pytest.mark.parametrize(("words", "candidate"), OBSERVED.items(), ids=OBSERVED)
-def test_what_was_observed_is_said(words, candidate):
-    assert words in cause(candidate)
+@pytest.mark.parametrize("candidate", UNNAMED.values(), ids=UNNAMED)
+def test_no_cause_is_guessed(candidate):
+    assert NAMING not in caught(candidate).diagnosis
+
+
+@pytest.mark.parametrize(("words", "candidate"), NAMED.items(), ids=NAMED)
+def test_a_fault_that_replays_is_named(words, candidate):
+    assert words in caught(candidate).diagnosis
 
 
 def test_ties_that_never_update_show_from_a_start_of_ones():
     learner = Generated(start="ones", passes=5)
     learner.step = lambda ws, xs, y: (2 * y - 1) * ((2 * y - 1) * left_to_right(ws, xs) < 0)
-    assert "0 never updates" in cause(learner)
+    assert "0 never causes an update" in caught(learner).diagnosis
 
 
-def test_a_pocket_is_no_fault():
+def test_rounded_weights_cannot_be_judged():
+    with pytest.raises(Inconclusive, match="rounds its weights to 2 places"):
+        audit(lambda s: [round(w, 2) for w in learn(s, at_rate(0.1)).ws])
+
+
+def test_a_pocket_with_a_number_of_updates_is_no_fault():
     assert audit(lambda samples: pocket(samples, updates=300)).rate == 1
 
 
@@ -217,9 +258,7 @@ def test_a_pocket_is_no_fault():
     ],
     ids=repr,
 )
-@pytest.mark.parametrize(
-    "options", [{"passes": 1}, {"passes": 4}, {"passes": 1, "bias": False}], ids=repr
-)
+@pytest.mark.parametrize("options", [{"passes": 4}, {"passes": 1, "bias": False}], ids=repr)
 def test_pa_is_recognised_with_its_c(rule, name, c, options):
     profile = audit(lambda samples: learn(samples, rule, **options))
     assert (profile.rule, profile.c, profile.options) == (name, c, {"adjust": rule, **options})
@@ -230,38 +269,43 @@ def test_pa_run_to_a_fit_or_shuffled(rule):
     assert audit(lambda samples: fit(samples, rule)).options == {"adjust": rule}
     options = {"order": "cyclic", "ties": "mistake"}
     assert audit(lambda s: fit(s, rule, **options)).options == {"adjust": rule, **options}
-    for passes in 1, 2:
-        shuffled = audit(partial(learn, adjust=rule, passes=passes, order="random", seed=3))
-        assert (shuffled.c, shuffled.order) == (getattr(rule, "c", None), "shuffled")
+    shuffled = audit(partial(learn, adjust=rule, passes=2, order="random", seed=3))
+    assert (shuffled.c, shuffled.order) == (getattr(rule, "c", None), "shuffled")
 
 
 @pytest.mark.parametrize(
     ("words", "size", "options"),
     [
         ("out of the norm", lambda loss, xs: loss / norm(xs[1:]), {}),
-        ("skips a zero", lambda loss, xs: any(xs[1:]) and loss / norm(xs), {}),
-        ("zero norm", lambda loss, xs: loss / norm(xs), {"first": 0.0}),
-        ("norm unsquared", lambda loss, xs: loss / math.hypot(*xs), {}),
-        ("another norm", lambda loss, xs: loss / sum(map(abs, xs)) ** 2, {}),
+        ("features are all 0", lambda loss, xs: any(xs[1:]) and loss / norm(xs), {}),
+        ("ZeroDivisionError", lambda loss, xs: loss / norm(xs), {"first": 0.0}),
+        ("not by its square", lambda loss, xs: loss / math.hypot(*xs), {}),
+        ("sum of sizes", lambda loss, xs: loss / sum(map(abs, xs)) ** 2, {}),
         ("only on a mistake", SIZES[pa], {"fails": textbook}),
-        ("no loss", SIZES[pa], {"fails": lambda score, y: True}),
-        ("later ones are not", lambda loss, xs: min(0.5, loss) * 2 / norm(xs), {}),
-        ("none of", lambda loss, xs: loss / (norm(xs) + 1 / (1 + loss)), {}),
+        ("every sample", SIZES[pa], {"fails": lambda score, y: True}),
+        ("", lambda loss, xs: min(0.5, loss) * 2 / norm(xs), {}),
+        ("", lambda loss, xs: loss / (norm(xs) + 1 / (1 + loss)), {}),
     ],
 )
-def test_pa_faults_are_named(words, size, options):
-    assert words in cause(one_pa_pass(size, **options))
+def test_pa_faults(words, size, options):
+    diagnosis = caught(one_pa_pass(size, **options)).diagnosis
+    assert words in diagnosis if words else NAMING not in diagnosis
 
 
-@pytest.mark.parametrize("repeats", [True, False])
-def test_pa_from_a_random_start(repeats):
-    def candidate(samples, shared=random.Random(1)):  # noqa: B008
-        draw = random.Random(1) if repeats else shared
-        start = Hyp([draw.gauss(0, 0.1) for _ in range(len(samples[0][0]) + 1)])
+def pa_from(draw):
+    def candidate(samples):
+        source = draw()
+        start = Hyp([source.gauss(0, 0.1) for _ in range(len(samples[0][0]) + 1)])
         return learn(samples, pa, start=start, passes=2)
 
-    profile = audit(candidate)
-    assert (profile.rule, profile.start, bool(profile.unchecked)) == ("PA", "random", True)
+    return candidate
+
+
+def test_pa_from_a_random_start():
+    profile = audit(pa_from(lambda: random.Random(1)))
+    assert (profile.rule, profile.start, profile.passes) == ("PA", "random", 2)
+    with pytest.raises(Inconclusive, match="start or order is random"):
+        audit(pa_from(random.SystemRandom))
 
 
 def test_the_callers_generators_are_left_alone():

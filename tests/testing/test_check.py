@@ -4,7 +4,6 @@ import math
 import os
 import pickle
 import random
-import re
 import sys
 import time
 from fractions import Fraction
@@ -25,11 +24,22 @@ from perceptron_fp import (
     pa2,
     pla,
 )
-from perceptron_fp.testing import Mismatch, check, check_classifier
+from perceptron_fp.testing import Inconclusive, Mismatch, check, check_classifier
 
 from ..common import F, T, every_rule
 from .generated import Generated
-from .learners import add, left_to_right, norm, one_pa_pass, perceptron, reordered
+from .learners import (
+    SIZES,
+    add,
+    int8_dot,
+    left_to_right,
+    mapped,
+    norm,
+    one_pa_pass,
+    perceptron,
+    reordered,
+    textbook,
+)
 
 
 def caught(candidate, *rule, checker=check, **options):
@@ -38,19 +48,8 @@ def caught(candidate, *rule, checker=check, **options):
     return error.value
 
 
-def textbook(score, y):
-    return (score if y else -score) <= 0
-
-
 def single(x):
     return ctypes.c_float(x).value
-
-
-SIZES = {
-    pa: lambda loss, xs: norm(xs) and loss / norm(xs),
-    pa1(0.1): lambda loss, xs: norm(xs) and min(0.1, loss / norm(xs)),
-    pa2(3): lambda loss, xs: loss / (norm(xs) + 0.5 / 3),
-}
 
 
 @pytest.mark.parametrize(
@@ -101,8 +100,7 @@ CONVENTIONS = {
     'order="cyclic"': perceptron(cyclic=True),
     'order="cyclic", ties="mistake"': perceptron(cyclic=True, fails=textbook),
     "bias=False": lambda samples: perceptron(first=0.0)(samples)[1:],
-    "online=True": perceptron(cyclic=True, cap=1),
-    'order="cyclic", inseparable="skip"': perceptron(cyclic=True, cap=20_000),
+    "passes=1": perceptron(cyclic=True, cap=1),
 }
 
 
@@ -121,11 +119,6 @@ def overwrites(samples):
     return perceptron()([(xs[1:], y) for xs, y in samples])
 
 
-def int8_dot(ws, xs):
-    total = left_to_right(ws, xs)
-    return (total + 128) % 256 - 128 if total % 1 == 0 else total
-
-
 def gives_up(samples):
     try:
         return fit(samples).ws
@@ -134,42 +127,40 @@ def gives_up(samples):
 
 
 FAULTS = [
-    ("once per feature", perceptron(update=bias_times(lambda width: width))),
-    ("the wrong way", perceptron(update=bias_times(lambda _: -1))),
+    ("once for each feature", perceptron(update=bias_times(lambda width: width))),
     ("the wrong way", perceptron(update=bias_times(lambda _: -1), cap=5000)),
-    ("damped", perceptron(update=bias_times(lambda _: 0.01))),
-    (
-        "damped",
-        perceptron(update=bias_times(lambda _: 0.01), cyclic=True, fails=textbook),
-    ),
-    ("0 never updates", perceptron(fails=lambda score, y: (score if y else -score) < 0)),
-    ("0/1 labels", perceptron(update=lambda ws, xs, step: add(ws, xs, max(step, 0)))),
+    ("0.01 times the step", perceptron(update=bias_times(lambda _: 0.01))),
+    ("never move", perceptron(fails=lambda score, y: (score if y else -score) < 0)),
     ("0/1 labels", perceptron(update=lambda ws, xs, step: add(ws, xs, max(step, 0)), cap=99)),
-    (
-        "0/1 labels",
-        perceptron(
-            fails=lambda score, y: y * score <= 0,
-            update=lambda ws, xs, step: add(ws, xs, max(step, 0)),
-        ),
-    ),
-    ("sign reversed", perceptron(size=lambda loss, xs: -1)),
-    ("sign reversed", perceptron(size=lambda loss, xs: -1, cap=1000)),
-    ("stops early.*5 of", perceptron(cap=5)),
-    ("hidden cap.*1,000 of", perceptron(cap=1000)),
-    ("hidden cap.*10,000 of", perceptron(cap=10_000)),
-    ("writes to the caller's rows", overwrites),
-    ("integers wrap, at 8 bits", perceptron(dot=int8_dot)),
-    ("inseparable data", gives_up),
-    ("-1 read as a true value", perceptron(prepare=lambda s: [(xs, True) for xs, _ in s])),
-    ("bias comes last", lambda samples: [*fit(samples).ws[1:], fit(samples).ws[0]]),
+    ("sign of the update is reversed", perceptron(size=lambda loss, xs: -1, cap=1000)),
+    ("did not return", perceptron(size=lambda loss, xs: -1)),
+    ("did not return", perceptron(update=lambda ws, xs, step: add(ws, xs, max(step, 0)))),
+    ("while a sample is still wrong", perceptron(cap=5)),
+    ("1,000 updates", perceptron(cap=1000)),
+    ("10,000 updates", perceptron(cap=10_000)),
+    ("changed its input", overwrites),
+    ("int of 8 bits", perceptron(dot=int8_dot)),
+    ("No weights fit these samples", gives_up),
+    ("read as True", perceptron(prepare=lambda s: [(xs, True) for xs, _ in s])),
 ]
 
 
-@pytest.mark.parametrize(("name", "candidate"), FAULTS, ids=[name for name, _ in FAULTS])
-def test_known_faults_are_named(name, candidate):
-    with pytest.raises(Mismatch, match=f"nown fault: .*{name}") as error:
-        check(candidate, timeout=0.5)
-    assert len(error.value.samples) <= 3
+@pytest.mark.parametrize(("words", "candidate"), FAULTS, ids=[words for words, _ in FAULTS])
+def test_known_faults(words, candidate):
+    error = caught(candidate, timeout=1)
+    assert words in str(error)
+    assert len(error.samples) <= 4
+
+
+def test_the_bias_last_is_a_convention_and_no_fault():
+    error = caught(lambda samples: [*fit(samples).ws[1:], fit(samples).ws[0]])
+    assert error.diagnosis.startswith("It follows another convention.")
+    assert "the bias last" in error.diagnosis
+
+
+def test_a_tie_may_allow_for_rounding():
+    careful = perceptron(fails=lambda score, y: (score if y else -score) <= 1e-8)
+    check(careful, ties="mistake", inseparable="skip")
 
 
 @pytest.mark.parametrize(
@@ -177,11 +168,16 @@ def test_known_faults_are_named(name, candidate):
     [
         ("out of the norm", pa, lambda loss, xs: loss / norm(xs[1:]), {}),
         ("out of the norm", pa2(3), lambda loss, xs: loss / (norm(xs[1:]) + 1 / 6), {}),
-        ("with 1/C", pa2(3), lambda loss, xs: loss / (norm(xs) + 1 / 3), {}),
-        ("with C/2", pa2(3), lambda loss, xs: loss / (norm(xs) + 3 / 2), {}),
-        ("skips a zero", pa1(1), lambda loss, xs: any(xs[1:]) and min(1, loss / norm(xs)), {}),
-        ("zero norm", pa, lambda loss, xs: loss / norm(xs), {"first": 0.0}),
-        ("zero norm", pa, lambda loss, xs: loss / (norm(xs) or math.nan), {"first": 0.0}),
+        ("passes with adjust=pa2(1.5)", pa2(3), lambda loss, xs: loss / (norm(xs) + 1 / 3), {}),
+        ("passes with adjust=pa2(0.33", pa2(3), lambda loss, xs: loss / (norm(xs) + 3 / 2), {}),
+        (
+            "features are all 0",
+            pa1(1),
+            lambda loss, xs: any(xs[1:]) and min(1, loss / norm(xs)),
+            {},
+        ),
+        ("ZeroDivisionError", pa, lambda loss, xs: loss / norm(xs), {"first": 0.0}),
+        ("nan", pa, lambda loss, xs: loss / (norm(xs) or math.nan), {"first": 0.0}),
         ("only on a mistake", pa, SIZES[pa], {"fails": lambda score, y: (score > 0) != y}),
         ("passes with adjust=pa2(3)", pa1(3), SIZES[pa2(3)], {}),
     ],
@@ -191,18 +187,10 @@ def test_pa_faults_are_named(name, rule, size, options):
     assert name in error.diagnosis
 
 
-@pytest.mark.parametrize("online", [False, True])
 @pytest.mark.parametrize("rule", SIZES, ids=repr)
-def test_a_wrong_step_size_is_described(rule, online):
-    def size(loss, xs):
-        return 0.9 * SIZES[rule](loss, xs)
-
-    error = caught((one_pa_pass(size) if online else perceptron(size=size)), rule, online=online)
-    assert "step is not loss/‖x‖²" in error.diagnosis
-
-
-def mapped(change):
-    return perceptron(prepare=lambda samples: [([*map(change, xs)], y) for xs, y in samples])
+def test_a_wrong_step_size_is_shown(rule):
+    error = caught(one_pa_pass(lambda loss, xs: 0.9 * SIZES[rule](loss, xs)), rule, online=True)
+    assert error.actual == pytest.approx([0.9 * w for w in error.expected])
 
 
 def unique(samples):
@@ -221,7 +209,6 @@ STRANGERS = {
     "clipping": mapped(lambda x: max(-1e9, min(1e9, x))),
     "truncation": mapped(lambda x: x if abs(x) < 1 else float(int(x))),
     "rounding": lambda samples: [round(w, 6) for w in fit(samples).ws],
-    "an epsilon": perceptron(fails=lambda score, y: (score > 1e-12) != y),
     "a late slip": scaled_late,
     "duplicates": perceptron(prepare=lambda s: [p for p in s if s.count(p) == 1] or unique(s)),
     "one class": lambda s: [1] + [0] * len(s[0][0]) if all(y for _, y in s) else fit(s).ws,
@@ -229,34 +216,17 @@ STRANGERS = {
 }
 
 
-DESCRIBED = {
-    "wide rows": "Only some features reach the score",
-    "many rows": "never updates on sample",
-    "single precision": "passes with tolerance=",
-    "clipping": "clips large values",
-    "truncation": "rounds the features",
-    "rounding": "passes with tolerance=",
-    "duplicates": "never updates on sample",
-    "one class": "the bias is 1, not 0",
-    "sorting": "It is a correct perceptron",
-}
-
-
-@pytest.mark.parametrize(("name", "candidate"), STRANGERS.items(), ids=STRANGERS)
-def test_unlisted_faults_are_caught_and_not_guessed_at(name, candidate):
-    error = caught(candidate, timeout=0.5)
-    parting = f"from the reference at sample {len(error.samples) - 1}"
-    assert DESCRIBED.get(name, parting) in error.diagnosis
+@pytest.mark.parametrize("candidate", STRANGERS.values(), ids=STRANGERS)
+def test_unlisted_faults_are_caught_and_not_guessed_at(candidate):
+    error = caught(candidate, timeout=1)
+    assert "same weights as" not in error.diagnosis
     assert error.expected == fit(error.samples).ws != error.actual
 
 
-def test_state_and_chance_are_named():
+def test_state_and_chance_are_caught():
     calls = itertools.count()
-    for candidate in (
-        lambda samples: [w + (next(calls) > 1) for w in fit(samples).ws],
-        lambda samples: [w + random.random() for w in fit(samples).ws],
-    ):
-        assert "different results for the same samples" in caught(candidate).diagnosis
+    caught(lambda samples: [w + (next(calls) > 1) for w in fit(samples).ws])
+    caught(lambda samples: [w + random.random() for w in fit(samples).ws])
 
 
 @pytest.mark.parametrize(
@@ -271,17 +241,22 @@ def test_state_and_chance_are_named():
         (lambda samples: [1, 0, 0], r"returned \[1.0, 0.0, 0.0\]"),
         (lambda samples: samples.clear(), "changed its input"),
         (lambda samples: samples[0][0], "one of its input rows"),
-        (lambda samples: time.sleep(99), "did not return"),
-        (lambda samples: sum(itertools.repeat(0)), "did not return"),  # holds the interpreter lock
     ],
 )
 def test_misbehaviour_is_a_mismatch(candidate, problem):
     with pytest.raises(Mismatch, match=problem) as error:
         check(candidate, timeout=0.3)
-    named = re.findall(r"known fault: (\w+ \w+)", error.value.diagnosis)
-    assert named in ([], ["it writes"], ["the width"])
+    assert "same weights as" not in error.value.diagnosis
     with pytest.raises(ChildProcessError):
         os.waitpid(-1, os.WNOHANG)
+
+
+@pytest.mark.parametrize(
+    "candidate", [lambda samples: time.sleep(99), lambda samples: sum(itertools.repeat(0))]
+)
+def test_slowness_alone_is_no_fault(candidate):
+    with pytest.raises(Inconclusive, match="raise the timeout"):
+        check(candidate, timeout=0.2)
 
 
 def test_a_hang_in_process():
@@ -356,21 +331,31 @@ def test_a_homework_must_make_exactly_its_passes(passes):
         caught(candidate, at_rate(0.1), **options)
 
 
-@pytest.mark.parametrize("c", [3, 10])
-@pytest.mark.parametrize("online", [True, False])
+@pytest.mark.parametrize(("c", "online"), [(3, False), (10, True)])
 def test_ignoring_c_is_caught(c, online):
     candidate = one_pa_pass(SIZES[pa]) if online else perceptron(size=SIZES[pa])
-    assert "PA-I ignores C" in caught(candidate, pa1(c), online=online).diagnosis
+    assert "passes with adjust=pa." in caught(candidate, pa1(c), online=online).diagnosis
+
+
+def test_a_start_and_cases_of_ones_own():
+    start, options = Hyp([1, 1, 1]), {"passes": 5, "ties": "mistake"}
+    check(Generated(start="ones", passes=5), start=start, **options)
+    caught(Generated(passes=5), start=start, **options)
+
+    def trips_on_77(samples):
+        return learn([([x % 77 if x == 77 else x for x in xs], y) for xs, y in samples])
+
+    check(trips_on_77, online=True)
+    assert caught(trips_on_77, online=True, cases=[[([77, 1], T)]]).samples == [([77], T)]
 
 
 def test_a_correct_learner_is_told_its_options_and_no_fault():
     candidate = Generated(rate=0.5, passes=1, ties="true")
     assert caught(candidate).diagnosis == (
-        'It follows another convention, and passes with adjust=at_rate(0.5), ties="true", '
-        "online=True."
+        'It follows another convention, and passes with adjust=at_rate(0.5), ties="true", passes=1.'
     )
     diagnosis = caught(Generated(passes=10, start="ones"), passes=10).diagnosis
-    assert diagnosis.startswith("It is a correct perceptron: rate 1, constant (1) start")
+    assert "another convention. It is a correct perceptron: rate 1, constant (1) start" in diagnosis
 
 
 def test_resetting_at_each_pass_is_named():

@@ -54,7 +54,7 @@ def test_pa_passes_with_a_1_prepended(peer, variant, rule):
 
 @every_peer
 def test_their_own_intercept_is_diagnosed(peer, variant, rule):
-    with pytest.raises(Mismatch, match="leaves its 1 out of the norm"):
+    with pytest.raises(Mismatch, match="1 is left out of the norm"):
         check(peer(variant, intercept=True), rule, online=True)
 
 
@@ -91,7 +91,7 @@ def test_scikit_learn_damps_the_bias_on_sparse_input():
         model = Perceptron().fit(csr_matrix([xs for xs, _ in samples]), [y for _, y in samples])
         return [*model.intercept_, *model.coef_[0]]
 
-    with pytest.raises(Mismatch, match="bias damped"):
+    with pytest.raises(Mismatch, match="bias moves 0.01 times"):
         audit(candidate)
 
 
@@ -115,5 +115,5 @@ def test_river_at_its_defaults():
 @every_peer
 def test_an_audit_of_their_pa(peer, variant, rule):
     assert audit(peer(variant, intercept=False)).options == {"adjust": rule, "passes": 1}
-    with pytest.raises(Mismatch, match="leaves its 1 out of the norm"):
+    with pytest.raises(Mismatch, match="1 is left out of the norm"):
         audit(peer(variant, intercept=True))

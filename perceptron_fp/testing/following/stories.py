@@ -85,6 +85,7 @@ class Following:
     samples: Samples
     model: Model
     strict: bool
+    measured: Model | None = None  # what its weights suggest, if the model is from its lines
 
     def __post_init__(self) -> None:
         self.events, self.storage = self.trace.events, self.plan.storage
@@ -141,10 +142,14 @@ class Following:
 
     def outcomes(self, before: Weights, position: int) -> list[Weights]:
         """The weights that a visit may leave. It may raise Unfair."""
-        found = []
-        for ties in [self.model.ties, *(() if self.strict else ANY_TIES)]:
-            model = replace(self.model, ties=ties, start=lambda _: before)
-            replay = Replay(model, self.samples, Precision())
+        found, models = [], [self.model]
+        if not self.strict:
+            models += [replace(self.model, ties=ties) for ties in ANY_TIES]
+            # Under sign(0) = 0, its first update showed only half of its rate.
+            models += [replace(self.model, ties="half", rate=2 * self.model.rate)]
+            models += [self.measured] if self.measured else []
+        for model in models:
+            replay = Replay(replace(model, start=lambda _: before), self.samples, Precision())
             xs, y = replay.rows[position]
             found.append(replay.moved(before, replay.moves(before, xs, y), xs))
         return found
@@ -205,7 +210,7 @@ class Following:
         text = (
             f"{when} it comes to the sample {short(xs)}, which is {label}.\n"
             f"It has {self.shown(before)}, so {score}.\n"
-            f"{who} {due}. This code {did}."
+            f"{who} {due}.\nThis code {did}."
         )
         wrong = self.differing(expected, after)
         events = self.to_blame(visit, wrong, is_due == has_moved, scores)
@@ -237,7 +242,7 @@ class Following:
             found = behind([*moved, *(decisive if written else tests)], window)
         if not found or (right and not written):  # its update is missing, or is elsewhere
             later = self.events[visit.events[-1].position + 1 :]
-            found += [event for event in window if event.statement.kind in LOOPS][:1]
+            found += [event for event in window if event.statement.kind in LOOPS][-1:]
             found += [*writers(wrong, later, frame)[:1], *writers(right, window, frame)]
 
         def has_the_score(event: Event) -> bool:
@@ -267,7 +272,7 @@ class Following:
     def is_in_passes(self) -> bool:
         """Whether the loop's own head picks the sample, and no search or draw in its body does."""
         head, *body = self.visits[0].events
-        picking = writers(filter(None, self.plan.pointer), body, head.frame)
+        picking = writers([self.plan.pointer.row, self.plan.pointer.position], body, head.frame)
         is_direct = all(event.statement.indexes & head.statement.writes for event in picking)
         return head.statement.kind == "For" and is_direct
 
@@ -365,7 +370,8 @@ class Following:
         if not looping and not is_only_the_bias:  # a test may never let it change
             found += [e for e in window if e.statement.kind == "If" and e.position > head.position]
         text = (
-            f"Its updates are right, and end at {self.shown(last)}. What it makes of them is not."
+            f"Its updates are right, and end at {self.shown(last)}.\n"
+            "The fault is in how it makes its result from them."
         )
         found.sort(key=lambda event: event.position < head.position)
         yield self.story(text, found, is_proof=False)

@@ -5,7 +5,7 @@ That is settled on samples whose numbers all differ, and then holds for any othe
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import pairwise, product
 from operator import mul, sub
 from statistics import multimode
 from typing import NamedTuple
@@ -62,6 +62,8 @@ class Pointer(NamedTuple):
 
     row: str = ""
     position: str = ""
+    is_signed: bool = False  # whether the row of a False sample is negated
+    is_in_order: bool = True  # whether the loop's count tells equal rows apart
 
 
 class Visit(NamedTuple):
@@ -101,20 +103,13 @@ def is_within(event: Event, head: Event) -> bool:
     return is_inside or event is head
 
 
-def samples_in(value: object, samples: Samples) -> list[int]:
-    """Those whose features are in this row, perhaps after a 1 or times the label."""
+def samples_in(value: object, samples: Samples, is_signed: bool) -> list[int]:
+    """Those whose features are in this row, perhaps after a 1."""
     row, width = flat(value), len(samples[0][0])
-    parts = (
-        [row[:width], row[1 : width + 1]]
-        if isinstance(value, tuple) and len(row) <= width + 2
-        else []
-    )
-    signed = [
-        i
-        for i, (xs, y) in enumerate(samples)
-        if xs in parts or (not y and [-x for x in xs] in parts)
-    ]
-    return signed
+    if not isinstance(value, tuple) or len(row) > width + 2:
+        return []
+    own = ([-x for x in xs] if is_signed and not y else xs for xs, y in samples)
+    return [i for i, xs in enumerate(own) if xs in (row[:width], row[1 : width + 1])]
 
 
 def first_read(body: list[Event], name: str) -> object:
@@ -132,8 +127,8 @@ def visits(trace: Trace, head: Line, pointer: Pointer, samples: Samples) -> list
         if pointer.position:
             is_table = isinstance(row, tuple) and len(row) == len(samples)
             row = row[index] if isinstance(row, tuple) and is_table and index is not None else None
-        matching = samples_in(row, samples)
-        if matching and index not in matching:
+        matching = samples_in(row, samples, pointer.is_signed)
+        if matching and not (index in matching and pointer.is_in_order):
             index = matching[0] if len(matching) == 1 else None
         sample = None if index is None else index % len(samples)
         found.append(Visit(body, sweep, sample, bool(row) and not matching))
@@ -150,17 +145,20 @@ def pointers(bodies: list[list[Event]], samples: Samples) -> Iterator[Pointer]:
     written = sorted({name for event in own for name in event.statement.writes})
     read = sorted({name for event in own for name in event.statement.reads})
     indexes = {name for body in bodies[:9] for event in body for name in event.statement.indexes}
-    for name in written:
+    for name, is_signed in product(written, (False, True)):
         rows = [row for body in bodies if (row := first_read(body, name)) is not None]
-        if rows and all(samples_in(row, samples) for row in rows):
-            yield Pointer(row=name)
-    for name in written:
-        for table in read if name in indexes else []:
+        found = [samples_in(row, samples, is_signed) for row in rows]
+        if found and all(found):
+            is_in_order = all(b[0] in (0, a[0] + 1) for a, b in pairwise([[-1], *found]))
+            yield Pointer(name, "", is_signed, is_in_order)
+    for name in (name for name in written if name in indexes):
+        for table, is_signed in product(read, (False, True)):
             value = first_read(bodies[0], table)
-            if isinstance(value, tuple) and all(samples_in(row, samples) for row in value):
-                yield Pointer(table, name)
-        if name in indexes:
-            yield Pointer(position=name)
+            if isinstance(value, tuple):
+                found = [samples_in(row, samples, is_signed) for row in value]
+                if all(found):
+                    yield Pointer(table, name, is_signed, found == sorted(found))
+        yield Pointer(position=name)
 
 
 def storages(found: list[Visit], width: int, rows: int) -> Iterator[Storage]:
@@ -249,7 +247,7 @@ def plan_of(trace: Trace, samples: Samples, rows: int, result: Weights) -> Plan 
                     is_beside(storage, first),
                 )
                 if step or rank[3] or trace.is_cut:
-                    if rows == 1 and is_a_threshold(storage, first, samples):
+                    if rows == 1 and ratios == {-1} and is_a_threshold(storage, first, samples):
                         storage = storage._replace(bias_sign=-1)
                     has_bias = storage.bias != "none" and (ratios != {0} or any(last[:1]))
                     ranked.append((rank, Plan(head, pointer, storage, step, has_bias, bool(steps))))

@@ -55,6 +55,7 @@ class Measures:
         for factor in LARGE, SMALL, 1:
             with suppress(Failure):
                 for size in (factor * 8**k for k in range(DRAWS)):
+                    self.subject.bias_last = False  # so as to see them as they come
                     plus, minus = (self.subject.weights(self.probe(x)) for x in (size, -size))
                     first, *_, last = map(abs, map(sub, plus, minus))
                     self.subject.bias_last = self.subject.has_bias_entry and last < first

@@ -7,7 +7,7 @@ from ..calling.requests import Samples
 from .replays import Unfair
 from .subjects import Failure, Subject
 
-MOST_ATTEMPTS, MOST_HANGS = 150, 2
+MOST_ATTEMPTS, MOST_HANGS = 150, 8
 
 
 def failure_of(test: Callable[[Samples], object], samples: Samples) -> Failure | None:
@@ -20,12 +20,19 @@ def failure_of(test: Callable[[Samples], object], samples: Samples) -> Failure |
     return None
 
 
+def is_small(samples: Samples) -> bool:
+    """Whether a person can check it by hand."""
+    values = [x for xs, _ in samples for x in xs]
+    return len(values) < 10 and len(samples[0][0]) < 4 and max(map(abs, values)) < 20
+
+
 def shrink(subject: Subject, best: Failure, test: Callable[[Samples], object]) -> Failure:
-    """A small case that fails the test in the same way. A hang is left as it is."""
-    subject.is_hurried, variants, seen = True, smaller(best.samples), set[str]()
+    """A small case that fails the test in the same way. Hangs take time, so few are tried."""
+    subject.is_hurried, variants, seen, hangs = True, smaller(best.samples), set[str](), 0
     attempts = MOST_ATTEMPTS // 10 if subject.trial.is_slow else MOST_ATTEMPTS
-    hangs = MOST_HANGS if best.outcome.kind in ("hung", "waited") else 0
     while len(seen) < attempts and hangs < MOST_HANGS and (samples := next(variants, None)):
+        if is_small(best.samples) and (hangs > 1 or best.outcome.kind in ("hung", "waited")):
+            break
         if repr(samples) in seen or subject.width not in (None, len(samples[0][0])):
             continue
         if clashes(samples) > clashes(best.samples):
@@ -34,10 +41,9 @@ def shrink(subject: Subject, best: Failure, test: Callable[[Samples], object]) -
             continue
         seen.add(repr(samples))
         if failure := failure_of(test, samples):
+            hangs += failure.outcome.kind in ("hung", "waited")
             if failure.outcome.kind == best.outcome.kind:
                 best, variants = failure, smaller(samples)
-            elif failure.outcome.kind in ("hung", "waited"):
-                hangs += 1
     return best
 
 

@@ -1,0 +1,123 @@
+"""A slip in a homework is traced to its line."""
+
+import pickle
+import sys
+
+import pytest
+
+from perceptron_fp.testing import Mismatch, audit, check
+
+from .homework import CLASS, FUNCTION, OPTIONS, SLIPS, spoiled
+from .relatives import loops
+
+EVERY_SLIP = [(text, *slip) for text, slips in SLIPS.items() for slip in slips]
+
+
+def caught(folder, text, judge=check, **options):
+    (path := folder / "homework.py").write_text(text)
+    with pytest.raises(Mismatch) as error:
+        judge(path, **options)
+    return error.value
+
+
+@pytest.mark.parametrize("text", OPTIONS, ids=range(len(OPTIONS)))
+def test_the_homework_is_right_without_a_slip(tmp_path, text):
+    (path := tmp_path / "homework.py").write_text(text)
+    check(path, **OPTIONS[text])
+    assert audit(path).ties == OPTIONS[text]["ties"]
+
+
+@pytest.mark.parametrize(("text", "right", "wrong"), EVERY_SLIP, ids=[s[2] for s in EVERY_SLIP])
+def test_check_finds_the_line(tmp_path, text, right, wrong):
+    faulty, line = spoiled(text, right, wrong)
+    error = caught(tmp_path, faulty, **OPTIONS[text])
+    assert line in error.lines
+    assert len(error.lines) <= 6
+    assert f"{line} | {faulty.splitlines()[line - 1]}" in str(error)
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        (FUNCTION, "range(n)", "range(1, n)"),
+        (FUNCTION, "range(T)", "range(10)"),
+        (FUNCTION, "theta + y[i] * X[i]", "theta + X[i]"),
+        (CLASS, "errors += int(change != 0)", "errors = int(change != 0)"),
+        (CLASS, "self.w_[1:] += change * row", "self.w_[1:] += change"),
+    ],
+    ids=range(5),
+)
+def test_audit_finds_the_line(tmp_path, text, right, wrong):
+    faulty, line = spoiled(text, right, wrong)
+    assert line in caught(tmp_path, faulty, audit).lines
+
+
+def test_the_first_wrong_visit_is_told_in_the_authors_terms(tmp_path):
+    faulty, _ = spoiled(FUNCTION, "theta + y[i] * X[i]", "theta - y[i] * X[i]")
+    error = caught(tmp_path, faulty, passes=10, ties="mistake")
+    assert str(error).splitlines() == [
+        "It goes wrong on this call:",
+        "    perceptron(np.array([[1.0]]), np.array([1]), 10)",
+        "It ends with the weights [10, -10] (bias first). They should be [1, 1].",
+        "In pass 1 it comes to the sample [1], which is positive.",
+        "It has theta = [0] and theta_0 = 0, so the score is 0.",
+        "A perceptron updates here, to theta = [1] and theta_0 = 1.",
+        "This code gives theta = [-1] and theta_0 = 1.",
+        "In homework.py:",
+        "   13 |                 theta = theta - y[i] * X[i]",
+    ]
+    assert pickle.loads(pickle.dumps(error)).lines == (13,)
+
+
+def test_an_inverted_test_is_not_taken_for_a_threshold(tmp_path):
+    error = caught(tmp_path, spoiled(FUNCTION, "score <= 0", "score >= 0")[0], **OPTIONS[FUNCTION])
+    assert "A perceptron leaves the weights as they are" in str(error)
+
+
+def test_a_missing_return(tmp_path):
+    error = caught(tmp_path, FUNCTION.replace("    return theta, theta_0\n", ""), audit)
+    assert "no `return`" in str(error)
+    assert error.lines == (5, 14)
+
+
+def test_compiled_code_is_judged_without_lines():
+    numba, np = pytest.importorskip("numba"), pytest.importorskip("numpy")
+
+    @numba.njit
+    def train(X, y):
+        w = np.zeros(X.shape[1])
+        for i in range(len(X)):
+            if y[i] * (w * X[i]).sum() <= 0:
+                w += X[i]
+        return w
+
+    def candidate(samples):
+        return train(
+            np.array([[1, *xs] for xs, _ in samples]), np.array([2 * y - 1 for _, y in samples])
+        )
+
+    with pytest.raises(Mismatch, match="label is left out of the update") as error:
+        check(candidate, online=True, ties="mistake")
+    assert error.value.lines == ()
+
+
+@pytest.mark.parametrize("isolate", [True, False])
+def test_the_callers_tracer_keeps_working(isolate):
+    called = []
+
+    def tracer(frame, *_):
+        called.append(frame.f_code.co_name)
+
+    def afterwards():
+        pass
+
+    earlier = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        with pytest.raises(Mismatch) as error:
+            check(loops(rate=-1), passes=10, isolate=isolate)
+        afterwards()
+    finally:
+        sys.settrace(earlier)
+    assert error.value.lines
+    assert "afterwards" in called
