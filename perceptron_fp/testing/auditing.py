@@ -14,10 +14,10 @@ from .judging.any_order import LegalMatch, best_legal_match, plain_models
 from .judging.cases import CONFLICTING, scaled
 from .judging.family import TIES, family, layouts, pa_rules
 from .judging.faults import FAULTS, ONLY_ON_MISTAKES, Fault, measured_faults, spoiled
-from .judging.matching import ANY, FEWEST_PASSES, QUICK, Course, Match
+from .judging.matching import ANY, QUICK, Course, Match
 from .judging.measuring import LARGEST_START, Measures, measures_of, simplest
 from .judging.models import Model, Parts, Precision, inner
-from .judging.replays import MOST_VISITS, Replay, Unfair
+from .judging.replays import FEWEST_PASSES, MOST_VISITS, Replay, Unfair
 from .judging.shrinking import failure_of
 from .judging.subjects import Failure
 from .trials import Inconclusive
@@ -68,7 +68,7 @@ class Audit(Inquiry[Course]):
 
     def survey(self, measures: Measures) -> Course:
         self.measures, self.tried, self.legal = measures, [], None
-        if measures.is_pa and measures.noise:
+        if measures.noise and (measures.is_pa or measures.step * measures.size < measures.noise):
             raise Inconclusive(NOT_PLAIN)
         if measures.is_shuffled and not measures.is_pa and (legal := self.in_any_order(measures)):
             return legal
@@ -119,7 +119,7 @@ class Audit(Inquiry[Course]):
             return None
         if legal.reach.is_early and not (measures.is_shuffled or measures.noise):
             self.look_for_proof()
-            raise Inconclusive(UNKNOWN_POCKET)
+            raise legal.stops_short() or Inconclusive(UNKNOWN_POCKET)
         return legal
 
     def member_of_the_family(self, measures: Measures) -> Match | None:
@@ -193,7 +193,10 @@ class Audit(Inquiry[Course]):
         """A case shows a fault only if no kind of learner that is like the candidate fits it."""
         failures = []
         for course in (courses := self.nearest_of_each_kind()):
-            if reach(course) or course is self.legal or course is courses[0]:
+            is_alike = reach(course) > (
+                reach(courses[0]) // 2 if reach(courses[0]) > SETTLED else 0
+            )
+            if is_alike or course is self.legal or course is courses[0]:
                 try:
                     return course.again().test(samples, QUICK)
                 except Failure as failure:
@@ -227,7 +230,8 @@ class Audit(Inquiry[Course]):
         """The correct learners that it may have been meant to be."""
         step = measures.step or 1.0
         orders = ["shuffled"] if measures.is_shuffled else ["cyclic", "restart", "batch"]
-        for rate in unique([step, self.subject.asked("rate") or 1.0, step / 2]):
+        seen = self.subject.plan and self.subject.plan.step
+        for rate in unique([step, seen or self.subject.asked("rate") or 1.0, step / 2]):
             bases = unique(layouts(measures, rate), key=lambda model: (model.bias, model.bias_sign))
             for base, order, ties in product(bases, orders, TIES):
                 if rate != step / 2 or order == "batch":
@@ -240,7 +244,8 @@ class Audit(Inquiry[Course]):
             near = [course.model for course in self.nearest_of_each_kind()]
             for fault in FAULTS:
                 is_of_pa = fault.suits(Model("PA", on_loss=True)) and not fault.suits(Model())
-                models = list(pa_rules(measures, fault.parts)) if is_of_pa else near
+                plain = (replace(m, rule="PA", on_loss=True) for m in layouts(measures, 0))
+                models = [*pa_rules(measures, fault.parts), *plain] if is_of_pa else near
                 named |= self.replayed_faults(failure, models, [fault])
             for match in self.tried:
                 if not (match.failure or match.is_telling):
@@ -260,6 +265,6 @@ class Audit(Inquiry[Course]):
             for course in self.nearest_of_each_kind()
             if reach(course) >= (SETTLED if course.model.margin or course.model.c else 1)
         ]
-        plain = Model("PA", on_loss=True) if measures and measures.is_pa else Model()
-        model, *_ = *named.values(), *nearest, replace(plain, classes=self.subject.classes)
+        usual = Model("PA", on_loss=True) if measures and measures.is_pa else Model()
+        model, *_ = *named.values(), *nearest, replace(usual, classes=self.subject.classes)
         return Evidence(failure, None, tuple(named), self.story(failure, model, None, strict=False))

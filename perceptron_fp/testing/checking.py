@@ -13,7 +13,7 @@ from ..separability import NotSeparable
 from .calling.requests import Samples, Weights
 from .inquiries import Evidence, Inquiry
 from .judging.faults import FAULTS, measured_faults
-from .judging.matching import QUICK, Match
+from .judging.matching import ANY, QUICK, Match
 from .judging.measuring import simplest
 from .judging.models import Averaging, Model, Pocketing, Precision, zeros
 from .judging.replays import MOST_PASSES, MOST_VISITS, Unfair
@@ -144,8 +144,9 @@ class Check(Inquiry[Match]):
                     return self.finish(self.match)
                 tried.append((self.match, subject.bias_last))
         self.match, subject.bias_last = max(tried, key=lambda pair: len(pair[0].agreed))
-        assert self.match.failure
-        raise self.match.failure
+        if self.match.failure:
+            raise self.match.failure
+        return self.finish(self.match)
 
     def holds(self, match: Match) -> bool:
         for samples in self.task.cases:
@@ -154,7 +155,9 @@ class Check(Inquiry[Match]):
                     f"The case {case(samples)} cannot be judged: rounding decides a step, "
                     "or its run is too long. Leave it out, or use numbers that floats hold exactly."
                 )
-        stream = [self.subject.cases.stream(STREAM)] if self.passes == 1 else []  # for a late slip
+        # A long stream shows a late slip. A pocket would take the square of its length.
+        is_online = self.passes == 1 and not match.model.pocketing
+        stream = [self.subject.cases.stream(STREAM)] if is_online else []
         return (
             match.holds_in_general()
             and match.holds_at_the_edges()
@@ -197,6 +200,7 @@ class Check(Inquiry[Match]):
             moved = subject.weights(first)[0] - model.start(len(first[0][0]) + 1)[0]
             factors.append(simplest(moved / model.rate))
         faults = [*FAULTS, *measured_faults(factors)]
-        named = self.replayed_faults(failure, [model], faults, self.match.passes)
+        passes = self.match.passes if self.task.method.passes else ANY
+        named = self.replayed_faults(failure, [model], faults, passes)
         story = self.story(failure, model, self.task.method.passes, strict=True)
         return Evidence(failure, expected, tuple(named), story)

@@ -1,5 +1,6 @@
 """A check for black boxes, which give a classifier and no weights."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -16,7 +17,9 @@ from .judging.shrinking import failure_of
 from .judging.subjects import Failure, Subject, is_large
 from .reports import mismatch
 from .trials import TIMEOUT, Trial
+from .wording import case
 
+LONG = [neighbours(8), neighbours(32)]
 TEST = "classify = candidate(samples)\nassert all(classify(xs) == y for xs, y in samples)"
 
 
@@ -26,8 +29,7 @@ class Fitting(Inquiry[None]):
         cases = self.subject.cases
         large = affordable(self.subject, 1, cases.wide(), cases.tall())
         # Many libraries refuse one class. Those cases go last, so that they hide nothing worse.
-        slow = map(neighbours, (8, 32))
-        for samples in chain(cases.first(), cases.more(True, 60), large, slow, cases.one_class()):
+        for samples in chain(cases.first(), cases.more(True, 60), large, LONG, cases.one_class()):
             if failure := failure_of(self.test, samples):
                 raise failure
 
@@ -37,8 +39,10 @@ class Fitting(Inquiry[None]):
         except NotSeparable:
             raise Unfair from None
         outcome = self.subject.ask(samples)
-        if outcome.kind in ("hung", "waited") and is_large(samples):
+        if outcome.is_endless and is_large(samples):
             self.subject.skip(samples, f"it {outcome.problem}")
+        elif outcome.is_endless and samples in LONG:
+            self.subject.unchecked[f"the long run on {case(samples)}: it {outcome.problem}"] = None
         elif outcome.kind != "result":
             raise Failure(samples, outcome, f"The samples are separable, and it {outcome.problem}.")
         elif wrong := [i for i, (_, y) in enumerate(samples) if outcome.result[i] != y]:
@@ -68,3 +72,5 @@ def check_classifier(
             inquiry.run()
         except Failure as failure:
             raise mismatch(inquiry.subject, inquiry.evidence(failure), TEST) from None
+    for note in inquiry.subject.unchecked:
+        warnings.warn(f"not checked: {note}", stacklevel=2)

@@ -16,6 +16,7 @@ from .judging.subjects import Failure
 from .profiles import Profile
 from .wording import counted
 
+NO_CAP = 700  # passes: a learner that made so many and never stopped short is taken to have none
 MANY_CLASS_TIES = {"false": "first", "true": "last"}
 
 
@@ -73,7 +74,7 @@ def describe_the_start(profile: Profile, measures: Measures, course: Course) -> 
 def describe_a_replay(profile: Profile, match: Match) -> None:
     model, (least, most) = match.model, match.longest
     profile.order, profile.passes = model.order, least if least == most else None
-    profile.to_a_fit = most == inf and least > 1000
+    profile.to_a_fit = most == inf and least > NO_CAP
     if most < inf and model.restarts:
         profile.limits.append(f"it stops after {counted(int(most), 'update')}")
         profile.passes = None
@@ -108,7 +109,7 @@ def describe_any_order(profile: Profile, measures: Measures, legal: LegalMatch) 
     reach = legal.reach
     profile.order = "shuffled" if measures.is_shuffled else None
     profile.passes = int(reach.passes) if reach.is_whole else None
-    profile.to_a_fit = not reach.is_cut and reach.passes > 700
+    profile.to_a_fit = not reach.is_cut and reach.passes > NO_CAP
     if reach.is_early:
         profile.unchecked.append(
             "which weights it keeps on a long run, where it acts like a pocket"

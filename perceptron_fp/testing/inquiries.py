@@ -4,8 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, Generic, NamedTuple, TypeVar
+
+from toolz import unique
 
 from .calling.requests import Samples, Weights
 from .following.stories import Following, Story, endless_story, error_story
@@ -40,12 +42,10 @@ def is_replayed(faulty: Match, failing: Samples, others: list[Samples]) -> bool:
 
 def as_it_was_seen(model: Model, plan: Plan, rate: float | None) -> Model:
     """The weights of a faulty learner mislead about its conventions. Its first updates do not."""
-    if plan.step or rate:
-        ties = "mistake" if model.ties == "half" else model.ties
-        model = replace(model, rate=plan.step or rate or 1, ties=ties, divided_by="")
-    if plan.step and model.order == "batch":
+    if plan.step is not None and model.order == "batch":
         model = replace(model, order="cyclic")
-    return replace(model, bias=plan.has_bias)
+    ties = "mistake" if model.ties == "half" else model.ties
+    return replace(model, rate=plan.step or rate or 1, ties=ties, divided_by="", bias=plan.has_bias)
 
 
 class Evidence(NamedTuple):
@@ -59,7 +59,7 @@ class Evidence(NamedTuple):
 
     @property
     def diagnosis(self) -> str:
-        names = listed((fault.name for fault in self.faults), "or") if self.faults else ""
+        names = listed(unique(fault.name for fault in self.faults), "or") if self.faults else ""
         cause = names and f"It gives the same weights as a learner in which {names}."
         observed = self.failure.seen if not (cause or self.story) or self.failure.is_final else ""
         return " ".join(filter(None, [cause, observed, self.remark]))
@@ -99,19 +99,20 @@ class Inquiry(ABC, Generic[R]):
         if failure.is_final:
             return Evidence(failure, failure.expected, story=failure.story)
         if not is_small(failure.samples):
-            cases = chain(self.subject.cases.first(), self.subject.cases.more(True, MORE_CASES))
-            smaller = (failure_of(self.test, samples) for samples in cases)
+            cases = self.subject.cases
+            others = chain(cases.first(), cases.more(True, MORE_CASES), cases.unusual(True))
+            small = (samples for samples in others if cases.width or is_small(samples))
+            smaller = (failure_of(self.test, samples) for samples in small)
             failure = next(filter(None, smaller), failure)
         evidence = self.explain(shrink(self.subject, failure, self.test))
-        samples, outcome = evidence.failure.samples, evidence.failure.outcome
-        if outcome.kind in ("hung", "waited") and not (
-            evidence.story or self.ends_elsewhere(failure)
-        ):
-            raise Inconclusive(
-                f"On {case(samples)} it {outcome.problem}, and nothing shows whether it ever "
-                "would. If it is only slow, raise the timeout."
-            )
-        return evidence
+        if not failure.outcome.is_endless or evidence.story:
+            return evidence
+        if self.ends_elsewhere(failure):
+            return self.explain(failure)  # a smaller case was waited for only briefly
+        raise Inconclusive(
+            f"On {case(failure.samples)} it {failure.outcome.problem}, and nothing shows whether "
+            "it ever would. If it is only slow, raise the timeout."
+        )
 
     def ends_elsewhere(self, failure: Failure) -> bool:
         """Whether it computes on and on here, though it is quick on other small cases."""
@@ -138,11 +139,13 @@ class Inquiry(ABC, Generic[R]):
         if failure.outcome.kind != "result":
             return {}
         cases, found = self.subject.cases, {}
-        others = list(self.answered(chain(cases.first(), cases.more(True, MORE_CASES))))
+        unusual = islice(cases.unusual(True), 4)
+        others = list(self.answered(chain(cases.first(), cases.more(True, MORE_CASES), unusual)))
         patience = MOST_UNFAIR
         for fault in faults:
             for model in spoiled(models, fault) if patience > 0 else ():
-                match = Match(self.subject, model, passes=passes, most_visits=QUICK)
+                is_loose = model.order == "shuffled"  # which hides where a run has stopped
+                match = Match(self.subject, model, passes=passes, loose=is_loose, most_visits=QUICK)
                 with suppress(ArithmeticError, IndexError):  # as a fault may cause
                     if is_replayed(match, failure.samples, others):
                         found[fault] = replace(model, parts=Parts())
@@ -164,6 +167,8 @@ class Inquiry(ABC, Generic[R]):
                 if is_plain
                 else error_story(subject.trace(samples), outcome.lines)
             )
+        if outcome.kind == "waited":
+            return None
         trace, result = subject.trace(samples), Weights()
         with suppress(Failure, Unfair):
             result = subject.weights(samples)

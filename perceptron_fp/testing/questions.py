@@ -179,7 +179,8 @@ def remark_on(check: Check, evidence: Evidence, spell: Spelling | None) -> str:
     except (Found, Inconclusive):
         return ""
     if profile.options is None or not spell:
-        return f"It follows another convention. It is {profile.summary}."
+        limits = "".join(f" Limit: {limit}." for limit in profile.limits)
+        return f"It follows another convention. It is {profile.summary}.{limits}"
     task = check.task
     own = {"adjust": task.method.rule, "returns": task.returns, "classes": task.classes}
     asked, needed = DEFAULTS | task.method.options | own, DEFAULTS | profile.options

@@ -52,7 +52,7 @@ class Trial:
             raise ValueError(f"timeout must be at most a day, {LONGEST_TIMEOUT} seconds")
         self.caller, self.timeout, self.progress = caller, float(timeout), progress
         self.calls, self.slowest, self.first_call, self.is_warm = 0, 0.0, 0.0, False
-        self.warm_up: Request | None = None  # the first request that it got through
+        self.warm_up: Request | None = None  # the first samples that it got through
 
     def __enter__(self) -> Self:
         return self
@@ -75,11 +75,14 @@ class Trial:
         if not self.is_warm and self.warm_up and self.first_call and self.caller.can_restart:
             self.caller.call(self.warm_up, FIRST_CALL * self.timeout)
         full = self.timeout * (1 if self.warm_up else FIRST_CALL)
+        if "trace" in request.wants:  # our own work is no part of its allowance
+            full = max(full, TIMEOUT)
         allowance = max(min(wait or full, full), PATIENCE * self.slowest)
         outcome, seconds = self.caller.call(request, allowance)
-        self.is_warm = outcome.kind not in ("hung", "waited")
-        if self.is_warm and not self.warm_up:
-            self.warm_up, self.first_call = request, seconds
-        elif self.is_warm and "trace" not in request.wants:
-            self.slowest = max(self.slowest, min(seconds, self.timeout / PATIENCE))
+        self.is_warm = not outcome.is_endless
+        if self.is_warm and request.samples and "trace" not in request.wants:
+            if self.warm_up:
+                self.slowest = max(self.slowest, min(seconds, self.timeout / PATIENCE))
+            else:
+                self.warm_up, self.first_call = request, seconds
         return outcome

@@ -75,7 +75,7 @@ class Hearing:
             )
             error.lines = tuple(line.number for line in outcome.lines)
             raise error
-        if outcome.kind == "unclear" and not outcome.lines:
+        if outcome.error == "Unclear":
             self.has_loaded = True
             raise inconclusive(f"No call was found: {outcome.problem}. {ADVICE}")
         if outcome.kind != "result":

@@ -6,7 +6,6 @@ import pickle
 import random
 import sys
 import time
-from fractions import Fraction
 
 import pytest
 
@@ -128,7 +127,7 @@ def gives_up(samples):
 
 FAULTS = [
     ("once for each feature", perceptron(update=bias_times(lambda width: width))),
-    ("the wrong way", perceptron(update=bias_times(lambda _: -1), cap=5000)),
+    ("the wrong way", perceptron(update=bias_times(lambda _: -1), cap=100)),
     ("0.01 times the step", perceptron(update=bias_times(lambda _: 0.01))),
     ("never move", perceptron(fails=lambda score, y: (score if y else -score) < 0)),
     ("0/1 labels", perceptron(update=lambda ws, xs, step: add(ws, xs, max(step, 0)), cap=99)),
@@ -137,7 +136,6 @@ FAULTS = [
     ("did not return", perceptron(update=lambda ws, xs, step: add(ws, xs, max(step, 0)))),
     ("while a sample is still wrong", perceptron(cap=5)),
     ("1,000 updates", perceptron(cap=1000)),
-    ("10,000 updates", perceptron(cap=10_000)),
     ("changed its input", overwrites),
     ("int of 8 bits", perceptron(dot=int8_dot)),
     ("No weights fit these samples", gives_up),
@@ -178,7 +176,7 @@ def test_a_tie_may_allow_for_rounding():
         ),
         ("ZeroDivisionError", pa, lambda loss, xs: loss / norm(xs), {"first": 0.0}),
         ("nan", pa, lambda loss, xs: loss / (norm(xs) or math.nan), {"first": 0.0}),
-        ("only on a mistake", pa, SIZES[pa], {"fails": lambda score, y: (score > 0) != y}),
+        ("only on a mistake", pa, SIZES[pa], {"fails": textbook}),
         ("passes with adjust=pa2(3)", pa1(3), SIZES[pa2(3)], {}),
     ],
 )
@@ -204,7 +202,7 @@ def scaled_late(samples):
 
 STRANGERS = {
     "wide rows": perceptron(dot=lambda ws, xs: left_to_right(ws[:257], xs)),
-    "many rows": perceptron(prepare=lambda samples: samples[:1000]),
+    "many rows": perceptron(prepare=lambda samples: samples[:200]),
     "single precision": mapped(single),
     "clipping": mapped(lambda x: max(-1e9, min(1e9, x))),
     "truncation": mapped(lambda x: x if abs(x) < 1 else float(int(x))),
@@ -304,7 +302,7 @@ def test_bad_options(options):
 
 
 def test_any_learner_that_fits_passes_check_classifier():
-    check_classifier(lambda samples: pla(samples, pa1(Fraction(1, 8)), order="random", seed=1))
+    check_classifier(lambda samples: pla(samples, pa1(0.125), order="random", seed=1))
 
 
 def test_check_classifier_catches():

@@ -91,8 +91,14 @@ def test_scikit_learn_damps_the_bias_on_sparse_input():
         model = Perceptron().fit(csr_matrix([xs for xs, _ in samples]), [y for _, y in samples])
         return [*model.intercept_, *model.coef_[0]]
 
-    with pytest.raises(Mismatch, match="bias moves 0.01 times"):
+    with pytest.raises(Mismatch) as error:
         audit(candidate)
+    assert abs(error.value.actual[0]) == 0.01
+
+
+def test_their_classes_need_no_adapter():
+    assert "Perceptron(max_iter=T, eta0=rate).fit(X, y)" in audit(Perceptron).call
+    assert audit(classifier.Perceptron).passes == 10
 
 
 def test_mlxtend_at_its_defaults():

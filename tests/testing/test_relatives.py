@@ -19,6 +19,7 @@ from .relatives import (
 
 CORRECT = {
     "pocket": (pocket_of(), {"returns": "pocket", "passes": 20}),
+    "long pocket": (pocket_of(1000), {"returns": "pocket"}),
     "averaged": (averaged_of(), {"returns": "averaged", "passes": 10, "rate": 1}),
     "summed": (averaged_of(divide=False), {"returns": "averaged", "passes": 10}),
     "margin": (loops(rate=0.1, due=lambda lead: lead <= 1), {"margin": 1, "rate": 0.1}),
@@ -86,7 +87,12 @@ def test_many_classes(classes):
     assert (profile.classes, profile.passes, profile.ties) == (classes, 10, "first")
     check(multiclass_of(classes), classes=classes, passes=10)
     with pytest.raises(Mismatch, match="nothing is taken from the predicted class"):
-        audit(multiclass_of(classes, takes=0), classes=classes)
+        check(multiclass_of(classes, takes=0), classes=classes, passes=10)
+
+
+def test_a_faulty_learner_of_many_classes():
+    with pytest.raises(Mismatch, match="nothing is taken from the predicted class"):
+        audit(multiclass_of(takes=0), classes=3)
 
 
 @pytest.mark.parametrize("width", [2, 64])

@@ -29,6 +29,7 @@ SHAPES = [("{X}", "{y}"), ("{X}", "{y}[:, None]"), ("{X}.T", "{y}[None]"), ("{X}
 TOGETHER = ["rows({X}, {y})", "list(zip({X}, {y}))"]
 EACH_SAMPLE = "for _ in range(T):\n    for x, label in zip({X}, {y}):\n        "
 MOST_VARIANTS = 4
+GREEK = "alpha", "alfa", "mu", "nu"
 
 
 class Call(NamedTuple):
@@ -77,7 +78,7 @@ def learner_in(definitions: Mapping[str, Function | ast.ClassDef], wanted: str) 
         loops = sum(isinstance(part, ast.For | ast.While) for part in ast.walk(node))
         return (
             not NEVER_TRAINS.search(node.name) and bool(trainers and arguments),
-            bool(loops or TRAINS.search(node.name)) and bool(trainers),
+            bool(loops or methods or TRAINS.search(node.name)) and bool(trainers),
             bool(TRAINS.search(node.name)) or isinstance(node, ast.ClassDef),
             wanted in kinds,
             not kinds,
@@ -116,8 +117,10 @@ def data_of(params: list[Parameter], by_place: bool) -> list[str]:
 def argument_lists(
     params: list[Parameter], data: Mapping[str, str], settings: Mapping[str, Any]
 ) -> Iterator[str]:
-    choices = []
+    choices, rates = [], [p.name for p in params if role(p.name) == ["rate"]]
     for p in params:
+        if len(rates) > 1 and p.name in GREEK and p.default is not p.empty:
+            continue  # beside another rate, it is a penalty or a momentum
         values, is_needed = [data[p.name]] if p.name in data else role(p.name), p.default is p.empty
         if is_needed and not values:
             if len(params) > 1 or data:

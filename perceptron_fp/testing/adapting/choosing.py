@@ -3,9 +3,11 @@
 import ast
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from ..calling.requests import Outcome, Request, Samples
+from ..following.stories import endless_loop
 from ..judging.cases import Cases
 from ..judging.subjects import BRIEFLY
 from ..trials import Trial
@@ -16,6 +18,7 @@ from .running import data_for
 from .weights import slots_of, weights_in
 
 WIDTHS, ROWS = (5, 2, 3, 4, 1, 6, 7, 8, 9, 10, 13, 16, 25, 30, 35, 60, 64), 11
+MOST_CRASHES = 3
 DEAF = "its weights do not depend on the labels that were passed"
 
 
@@ -36,6 +39,21 @@ class Choosing:
     trial: Trial
     settings: Mapping[str, Any]
     outcomes: dict[Call, Outcome] = field(default_factory=dict)  # of those that gave no weights
+    has_waited: bool = False
+    crashes: int = 0
+
+    def offer(self, call: Call, samples: Samples) -> Outcome:
+        """The wait is brief, as a wrong call may never end. But the first may have to compile."""
+        request = Request(samples, "offer", call=call, settings=self.settings)
+        outcome = self.trial.call(request, BRIEFLY)
+        if not outcome.is_endless or self.trial.warm_up or self.has_waited:
+            return outcome
+        if outcome.kind == "hung":
+            trace = self.trial.call(request._replace(wants="trace")).extra
+            if trace and endless_loop(trace):
+                return outcome
+        self.has_waited = True
+        return self.trial.call(request)
 
     def tried(self, call: Call) -> tuple[Call, object, bool] | None:
         """The call with its slots, what it gives, and whether that has a bias."""
@@ -44,13 +62,14 @@ class Choosing:
         for width in (width for width in WIDTHS if width > 1 or classes == 2):
             offers = []
             for samples in probes(width, classes):
-                outcome = self.trial.call(
-                    Request(samples, "offer", call=call, settings=self.settings), BRIEFLY
-                )
-                if outcome.kind in ("hung", "waited"):
+                outcome = self.offer(call, samples)
+                if outcome.is_endless:
                     return call, call.names & {"y", "y01"}, True
                 if outcome.kind != "result":
                     self.outcomes.setdefault(call, outcome)
+                    if outcome.kind == "raised" and not outcome.error:
+                        self.crashes += 1
+                        return None
                     break
                 offers.append(outcome.extra)
             else:
@@ -71,7 +90,7 @@ class Choosing:
     def working(self, calls: list[Call], adds_ones: bool) -> Iterator[Call]:
         """Each that gives weights of its own. A column of ones is only for code with no bias."""
         seen, hangs, has_bias, later = [], 0, False, []
-        for call in calls:
+        for call in takewhile(lambda _: self.crashes < MOST_CRASHES, calls):
             needs_ones = call.is_guessed and "X1" in call.names
             if (needs_ones and has_bias) or not (found := self.tried(call)):
                 continue

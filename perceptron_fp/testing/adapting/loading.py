@@ -40,6 +40,10 @@ class Unclear(Exception):
     """We cannot tell how to call the code, or where its weights are."""
 
 
+class Unreadable(Unclear):
+    """The file holds no code at all."""
+
+
 class Nothing:
     """Stands in for `print` and for a library that draws."""
 
@@ -62,7 +66,7 @@ def notebook_source(data: bytes) -> str:
             "".join(c["source"]) for c in json.loads(data)["cells"] if c["cell_type"] == "code"
         ]
     except (ValueError, KeyError, TypeError):
-        raise Unclear("it is not a notebook in Jupyter's format") from None
+        raise Unreadable("it is not a notebook in Jupyter's format") from None
     kept = []
     for cell in cells:
         for text in cell, MAGIC.sub(r"\1pass", cell):

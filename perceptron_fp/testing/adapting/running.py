@@ -107,7 +107,7 @@ def adapted_job(code: Code, request: Request) -> Outcome:
             return Outcome("result", extra=(list(code.calls(request.settings)), code.adds_ones))
         return trained(code, request)
     except Unclear as error:
-        return Outcome("unclear", problem=str(error))
+        return Outcome("unclear", problem=str(error), error=type(error).__name__)
     except (ImportError, UnicodeError, OSError, AttributeError) as error:
         problem = f"raised {type(error).__name__}: {str(error).splitlines()[0]}"
         if isinstance(error, AttributeError) and not isinstance(error.obj, ModuleType):

@@ -39,6 +39,10 @@ class Outcome(NamedTuple):
     error: str = ""  # the name of the error's class
     extra: Any = None  # whatever else was wanted
 
+    @property
+    def is_endless(self) -> bool:
+        return self.kind in ("hung", "waited")
+
 
 Job = Callable[[Request], Outcome]
 

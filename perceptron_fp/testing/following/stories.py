@@ -10,7 +10,7 @@ from toolz import concat, groupby
 
 from ..calling.requests import Samples, Weights
 from ..judging.models import Model, Precision
-from ..judging.replays import Replay, Unfair
+from ..judging.replays import FEWEST_PASSES, Replay, Unfair
 from ..wording import counted, listed, short
 from .recording import Event, Trace
 from .slicing import behind, lines_of, tests_of, with_their_sources, writers
@@ -35,6 +35,9 @@ def endless_loop(trace: Trace) -> list[Event]:
     for statement, turns in heads.items() if trace.is_cut else ():
         bodies = [body for body, _, _ in iterations(trace, statement.lines[0])]
         if len(turns) < MANY_TURNS or turns[-MANY_TURNS].frame != turns[-1].frame:
+            continue
+        read = (e.before.get(name) for e in bodies[-1] for name in e.statement.reads)
+        if not any(isinstance(value, tuple) for value in read):  # it may be waiting for a clock
             continue
         tests = [e for e in bodies[-1] if e.statement.kind in TESTS and e.frame == turns[-1].frame]
         depth = len(statement.inside) + 1  # a deeper test is about a sample, not about the end
@@ -200,6 +203,8 @@ class Following:
         )
         is_due, has_moved = expected != before, after != before
         who = "A perceptron" if self.model.rule in ("perceptron", "own") else self.model.rule
+        if is_due and self.model.rule == "perceptron" and self.model.rate != 1:
+            who = f"At a rate of {short(self.model.rate)}, a perceptron"
         due = (
             f"updates here, to {self.shown(expected)}"
             if is_due
@@ -301,7 +306,7 @@ class Following:
         for sweep in self.sweeps[: -1 if self.trace.is_cut else None] if self.is_in_passes else ():
             seen, head = [visit.sample for visit in sweep], sweep[0].events[0]
             before, after = self.weights(sweep[-1])
-            may_restart = (self.model.restarts or not self.strict) and sweep is not self.sweeps[-1]
+            may_restart = self.model.restarts or not self.strict
             if None in seen or (before != after and may_restart):
                 continue
             if missed := [xs for i, (xs, _) in enumerate(self.samples) if i not in seen]:
@@ -337,7 +342,9 @@ class Following:
             text = f"It stops after {counted(made, 'pass')}, while a sample is still wrong."
         else:
             return
-        yield self.story(text, self.exits(last, head or last[0].events[0]))
+        exits = self.exits(last, head or last[0].events[0])
+        has_left_early = exits[0].statement.kind not in LOOPS and made < FEWEST_PASSES
+        yield self.story(text, exits, is_proof=self.strict or has_left_early)
 
     @property
     def is_unfit(self) -> bool:

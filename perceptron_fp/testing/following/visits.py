@@ -7,7 +7,7 @@ That is settled on samples whose numbers all differ, and then holds for any othe
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from operator import mul, sub
-from statistics import multimode
+from statistics import mode
 from typing import NamedTuple
 
 from toolz import groupby, unique
@@ -193,7 +193,7 @@ class Plan(NamedTuple):
 
 
 def first_step(found: list[Visit], storage: Storage, samples: Samples, rows: int) -> float | None:
-    """The commonest and roundest multiple of an input, as some weight may have moved wrongly."""
+    """The multiple of an input by which most weights moved, 0 if no two agree, or else None."""
     for visit in found:
         before, after = (
             storage.read(v, len(samples[0][0]), rows) for v in (visit.before, visit.after)
@@ -201,7 +201,7 @@ def first_step(found: list[Visit], storage: Storage, samples: Samples, rows: int
         if before and after and before != after and visit.sample is not None:
             moves = zip(map(sub, after, before), [1, *samples[visit.sample][0]] * rows)
             ratios = [float(f"{abs(w / x):.6g}") for w, x in moves if w and x]
-            return min(multimode(ratios), key=lambda ratio: len(f"{ratio:g}"), default=None)
+            return mode(ratios) if len(set(ratios)) < len(ratios) else 0
     return None
 
 
@@ -236,7 +236,7 @@ def plan_of(trace: Trace, samples: Samples, rows: int, result: Weights) -> Plan 
                 ratios = {round(bias / step, 3) for step, bias in steps}
                 step = abs(steps[0][0]) if steps else first_step(first, storage, samples, rows)
                 rank = (
-                    bool(step),
+                    step is not None,
                     len({visit.sample for visit in found} - {None}) == len(samples),
                     len(steps),
                     bool(result) and same(last[1:], result[1:]),
@@ -246,7 +246,7 @@ def plan_of(trace: Trace, samples: Samples, rows: int, result: Weights) -> Plan 
                     len(found),
                     is_beside(storage, first),
                 )
-                if step or rank[3] or trace.is_cut:
+                if step is not None or rank[3] or trace.is_cut:
                     if rows == 1 and ratios == {-1} and is_a_threshold(storage, first, samples):
                         storage = storage._replace(bias_sign=-1)
                     has_bias = storage.bias != "none" and (ratios != {0} or any(last[:1]))

@@ -10,15 +10,16 @@ from ..calling.requests import Samples
 from .cases import countdown, scaled
 from .family import layouts, with_a_margin
 from .legality import LegalRuns
-from .matching import FEWEST_PASSES, LONG_RUNS, Course
+from .matching import LONG_RUNS, Course
 from .measuring import Measures
 from .models import Model
-from .replays import Unfair
+from .replays import FEWEST_PASSES, Unfair
 from .subjects import Failure
 
 COPIES = 12, 36
 EARLY_VISITS = 5  # to True rows, which a shuffle may put before the first False one
 BY_CHANCE = 5  # a learner that draws its samples may need so many times the passes
+STOPS_EARLY = "It stops with sample {} still wrong, though elsewhere it goes on longer."
 NO_RUN = "No run of updates on wrong samples, with the step that it takes elsewhere, ends there."
 
 
@@ -112,12 +113,23 @@ class LegalMatch(Course):
             seen = f"It never updates on sample {missed[0][0]}, which is wrong all along."
             raise Failure(samples, subject.ask(samples), seen)
         if sum(end) < min(sure_of, FEWEST_PASSES):
-            seen = (
-                f"It stops with sample {wrong[0]} still wrong, though elsewhere it goes on longer."
-            )
-            raise Failure(samples, subject.ask(samples), seen)
+            raise Failure(samples, subject.ask(samples), STOPS_EARLY.format(wrong[0]))
         if sum(end) < sure_of and not self.early_stop:
             self.early_stop = samples, subject.ask(samples).result
+
+    def stops_short(self) -> Failure | None:
+        """Even a pocket fits a case that needs no more passes than it makes on another."""
+        subject, seen = self.subject, []
+        for samples in self.agreed:
+            runs = LegalRuns(self.model, samples, subject.precision, self.noise)
+            seen.append((runs, runs.ending_at(subject.weights(samples))))
+        distinct = (ends for runs, ends in seen if len(runs.zs) == len(runs.samples))
+        passes = max((min(map(max, ends)) for ends in distinct), default=0)
+        for runs, ends in seen:
+            if max(map(sum, runs.states)) <= passes and all(map(runs.still_wrong, ends)):
+                text = STOPS_EARLY.format(runs.still_wrong(ends[0])[0])
+                return Failure(runs.samples, subject.ask(runs.samples), text, is_final=True)
+        return None
 
 
 def plain_models(measures: Measures) -> list[Model]:

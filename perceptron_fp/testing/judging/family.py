@@ -66,7 +66,7 @@ def with_other_steps(model: Model) -> Iterator[Model]:
 
 def pockets(measures: Measures) -> Iterator[Model]:
     count = measures.width + 1
-    for model in plain(measures, ORDERS[:2]):
+    for model in plain(measures, [*ORDERS[:2], ("cyclic", True)]):  # the last counts updates
         if model.start(count)[0] == model.bias_sign * measures.start(count)[0]:
             for ties, *flags in product((None, *TIES), (False, True), (False, True), (True, False)):
                 if ties != model.ties:
@@ -145,7 +145,7 @@ def with_a_c(match: Match, samples: Samples) -> Iterator[Model]:
     found.sort(key=lambda pair: len(f"{pair[1]:.12g}".strip("0.")))
     is_measured = match.model.on_loss and match.model.order == "cyclic" and match.passes[1] == 1
     for rule, c in unique([*found, *product(RULES_WITH_C, () if is_measured else TYPED_CS)]):
-        if c < MOST_C:
+        if 2 * LEAST_C < c < MOST_C:
             yield replace(match.model, rule=rule, c=c)
 
 

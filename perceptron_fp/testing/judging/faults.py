@@ -52,6 +52,10 @@ def all_true(samples: Samples) -> Samples:
     return [(xs, True) for xs, _ in samples]
 
 
+def with_features(samples: Samples) -> Samples:
+    return [(xs, y) for xs, y in samples if any(xs)]
+
+
 def from_all_others(moves: Any, classes: int) -> Any:
     return [(k, 1.0 if k == moves[0][0] else -1.0) for k in range(classes)]
 
@@ -79,7 +83,7 @@ ONLY_ON_MISTAKES = Fault(
     lambda m: m.on_loss,
 )
 ONE_PASS_COUNTS = Fault(
-    "only one pass counts, as when the weights are reset at each",
+    "only one pass counts, as when the weights are reset at each pass",
     Parts(on_a_new_pass=lambda ws, start: start),
     last,
 )
@@ -163,10 +167,13 @@ FAULTS = [
         last,
         True,
     ),
-    Fault(
-        "the bias's 1 is left out of the norm",
-        Parts(norm=lambda xs: inner(xs[1:], xs[1:])),
-        lambda m: is_pa(m) and m.bias,
+    *(
+        Fault(
+            "the bias's 1 is left out of the norm",
+            Parts(norm=lambda xs: inner(xs[1:], xs[1:]), samples=kept),
+            lambda model: is_pa(model) and model.bias,
+        )
+        for kept in (list, with_features)  # where that norm is 0, most skip the sample
     ),
     Fault(
         "it divides by the norm, not by its square",
@@ -181,7 +188,7 @@ FAULTS = [
     ONLY_ON_MISTAKES,
     Fault(
         "it skips a sample whose features are all 0, although there is a bias",
-        Parts(samples=lambda samples: [(xs, y) for xs, y in samples if any(xs)]),
+        Parts(samples=with_features),
         lambda model: is_pa(model) and model.bias,
     ),
     Fault(

@@ -9,14 +9,13 @@ from typing import Any, Self
 from ..calling.requests import Samples, Weights
 from .cases import large_loss, scaled
 from .models import Model
-from .replays import MOST_PASSES, MOST_VISITS, Replay, Span, TooLong, Unfair
+from .replays import FEWEST_PASSES, MOST_PASSES, MOST_VISITS, Replay, Span, TooLong, Unfair
 from .subjects import Failure, Subject, is_large
 
 ANY: Span = 1, inf
 LONG_RUNS = 24, 300, 1500, 12_000  # in passes
 QUICK = 4000  # visits, for a case that is only there to be small
 MOST_OVERRUNS, BRIEF = 3, 150  # after so many replays that lead nowhere, the others get few visits
-FEWEST_PASSES = 5  # that a stopping rule must wait, as scikit-learn's does
 MANY_PASSES, MANY_ENTRIES = 200, 5_000_000
 FEWEST_CASES, LARGE_LOSS = 8, 2000
 MISTAKE_DRIVEN_PASSES = 100  # with fewer, PA on mistakes alone is an online pass gone wrong
@@ -93,6 +92,8 @@ class Match(Course):
         """Some runs are too short to tell from a fault."""
         if self.model.rule != "perceptron" and not self.model.on_loss:
             return self.passes[1] >= MISTAKE_DRIVEN_PASSES
+        if self.model.restarts:
+            return self.passes[1] >= FEWEST_PASSES
         return self.model.order != "batch" or self.passes[1] > 1  # one may add up every sample
 
     def replay(self, samples: Samples, visits: int | None = None) -> Replay:

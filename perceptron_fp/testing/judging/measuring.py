@@ -136,9 +136,11 @@ class Measures:
             self.size = HUGE
         steps, biases = zip(*map(self.first_step, [self.probe(1), self.probe(1)[::-1]]))
         self.step, self.first_bias, self.is_pa = max(steps), biases[0], False
-        with suppress(Failure):
+        with suppress(Failure):  # a step that changes with the scale is no rate
             step, bias = self.first_step(self.probe(4)[::-1])
-            if self.size >= LARGE and 0 < step < steps[1] / 2:  # so it is no fixed rate
+            if step > 2 * self.step > 0:
+                self.step = 0
+            elif self.size >= LARGE and 0 < step < steps[1] / 2:
                 # PA's step falls with the square of the features, or else leaves the bias still.
                 self.is_pa = step < steps[1] / 8 or abs(bias) < step * self.size
                 self.step = self.step if self.is_pa else 0

@@ -19,6 +19,7 @@ TIE = 1e-6  # some courses count any score this near 0 as a tie
 FLOAT32_ERROR, FLOAT64_SLACK, TINY_LOSS = 2.0**-24, 1e-11, 1e-13
 FINEST_GRAIN = 2**16
 MOST_VISITS, MOST_SHUFFLED, MOST_BRANCHES, MOST_PASSES = 80_000, 4, 300, 10**6
+FEWEST_PASSES = 5  # that a stopping rule must wait, as scikit-learn's does
 PATIENCE = 30  # passes that may bring the weights no nearer, and as many again as have been made
 
 Span = tuple[int, float]  # the least and the most passes, which may be inf
@@ -71,6 +72,13 @@ class Replay:
         )
         self.near = TIE + self.slack * max(self.peaks) * self.largest_input
 
+    @property
+    def can_repeat(self) -> bool:
+        """Whether a pass that ends as it began will be the same ever after."""
+        model = self.model
+        moves_on = model.order == "cyclic" and model.restarts
+        return not (model.order in ("shuffled", "random") or model.averaging or moves_on)
+
     def is_tie(self, gap: float, ws: Row, xs: Row) -> bool:
         """Whether a gap is 0, provided that no rounding could say otherwise."""
         if abs(gap) > self.near:
@@ -113,8 +121,8 @@ class Replay:
             norm = len(moves) * parts.norm(xs) + (1 / (2 * model.c) if model.rule == "PA-II" else 0)
             size = (1 - lead) / norm if norm else inf
             size = min(size, model.c) if model.rule == "PA-I" else size
-            if not any(xs):
-                return []
+            if not any(xs):  # nothing can move, though a run to a fit goes on trying
+                return [] if model.on_loss else [(0, 0.0)]
         if model.divided_by == "samples":
             size /= len(self.rows)
         size = parts.size(size, updates)
@@ -217,8 +225,10 @@ class Replay:
 
     def after(self, passes: float) -> tuple[Weights, State]:
         """The result of so many passes. With `inf`, of a run to a fit."""
+        earlier = None
         for number, (state, *_) in enumerate(self.states(), 1):
-            if number == passes or state.is_clean:
+            is_stuck = self.can_repeat and earlier == (earlier := (state.ws, state.pocket))
+            if number == passes or state.is_clean or is_stuck:
                 break
         return self.result(state, int(passes) - number if passes < inf else 0), state
 
@@ -248,9 +258,8 @@ class Replay:
         """The part of the span that is left if the model is to give these weights."""
         (least, most), found = span, list[float]()
         nearest, nearest_at, earlier = inf, 0, None
-        can_repeat = self.model.order not in ("shuffled", "random") and not self.model.averaging
         for number, states in zip(count(1), self.states()):
-            if can_repeat and earlier == (earlier := (states[0].ws, states[0].pocket)):
+            if self.can_repeat and earlier == (earlier := (states[0].ws, states[0].pocket)):
                 states = [states[0]._replace(is_clean=True)]  # every later pass will be the same
             for state in states:
                 if state.is_clean:
@@ -258,12 +267,14 @@ class Replay:
                 elif number >= least and self.gives(theirs, state):
                     found.append(number)
             if number >= least:
-                off = min(sum(map(abs, self.offsets(self.result(s), theirs))) for s in states)
+                # A pocket stands still while the running weights come nearer.
+                ours = (s.ws if self.model.pocketing else self.result(s) for s in states)
+                off = min(sum(map(abs, self.offsets(ws, theirs))) for ws in ours)
                 if off < nearest or number in found[-len(states) :]:
                     nearest, nearest_at = off, number
             if (
                 number >= most
-                or (states[-1].is_clean and can_repeat)
+                or (states[-1].is_clean and self.can_repeat)
                 or number > max(least, 2 * nearest_at) + PATIENCE
             ):
                 break

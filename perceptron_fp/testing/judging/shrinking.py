@@ -31,7 +31,8 @@ def shrink(subject: Subject, best: Failure, test: Callable[[Samples], object]) -
     subject.is_hurried, variants, seen, hangs = True, smaller(best.samples), set[str](), 0
     attempts = MOST_ATTEMPTS // 10 if subject.trial.is_slow else MOST_ATTEMPTS
     while len(seen) < attempts and hangs < MOST_HANGS and (samples := next(variants, None)):
-        if is_small(best.samples) and (hangs > 1 or best.outcome.kind in ("hung", "waited")):
+        is_costly = best.outcome.kind != "result" and subject.trial.is_slow
+        if is_small(best.samples) and (hangs > 1 or is_costly or best.outcome.is_endless):
             break
         if repr(samples) in seen or subject.width not in (None, len(samples[0][0])):
             continue
@@ -41,7 +42,7 @@ def shrink(subject: Subject, best: Failure, test: Callable[[Samples], object]) -
             continue
         seen.add(repr(samples))
         if failure := failure_of(test, samples):
-            hangs += failure.outcome.kind in ("hung", "waited")
+            hangs += failure.outcome.is_endless
             if failure.outcome.kind == best.outcome.kind:
                 best, variants = failure, smaller(samples)
     return best

@@ -84,7 +84,7 @@ class Subject:
             caller = self.trial.caller
             is_quick = caller.can_trace and caller.can_restart and not is_large(samples)
             outcome = self.send(samples, BRIEFLY if is_quick or self.is_hurried else None)
-            was_cut_short = is_quick and outcome.kind in ("hung", "waited") and not self.is_hurried
+            was_cut_short = is_quick and outcome.is_endless and not self.is_hurried
             if was_cut_short and (outcome.kind == "waited" or not self.is_seen_to_loop(samples)):
                 outcome = self.send(samples)
             self.outcomes[key] = outcome
@@ -168,7 +168,9 @@ class Subject:
         """Bias first, in every row. If it gives none, this raises Failure, or else Unfair."""
         outcome, width = outcome or self.ask(samples), len(samples[0][0])
         size, ws = width + 1 if self.has_bias_entry else width, outcome.result
-        if outcome.kind != "result" and is_large(samples):
+        # A few wide rows do not take seconds, for code that is quick on all the others.
+        never_ends = outcome.kind == "hung" and len(samples) <= FEW_ROWS and not self.trial.is_slow
+        if outcome.kind != "result" and is_large(samples) and not never_ends:
             self.skip(samples, f"it {outcome.problem.splitlines()[0]}")
             raise Unfair
         if outcome.kind != "result":

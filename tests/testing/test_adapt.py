@@ -1,0 +1,166 @@
+"""Code is taken as it was written."""
+
+import json
+
+import pytest
+
+from perceptron_fp.testing import Inconclusive, Mismatch, adapt, audit, check
+
+from ..common import AND
+from .homework import CLASS, FUNCTION, LISTS
+
+ONE_SAMPLE = """
+class Neuron:
+    def __init__(self, n_inputs, learning_rate=0.1):
+        self.weights, self.bias, self.lr = [0.0] * n_inputs, 0.0, learning_rate
+
+    def predict(self, inputs):
+        return int(sum(w * x for w, x in zip(self.weights, inputs)) + self.bias > 0)
+
+    def train(self, inputs, label):
+        error = label - self.predict(inputs)
+        self.weights = [w + self.lr * error * x for w, x in zip(self.weights, inputs)]
+        self.bias += self.lr * error
+"""
+WITH_ONES = """
+import numpy as np
+
+def pla(X, y):
+    w, updates = np.zeros(X.shape[1]), 0
+    while (wrong := np.flatnonzero(y * (X @ w) <= 0)).size:
+        w, updates = w + y[wrong[0]] * X[wrong[0]], updates + 1
+    return updates, w
+
+data = np.loadtxt("train.dat")
+print(pla(np.c_[np.ones(len(data)), data[:, :-1]], data[:, -1]))
+"""
+LABEL_IN_THE_ROW = """
+def train_weights(dataset, l_rate, n_epoch):
+    weights = [0.0] * len(dataset[0])
+    for _ in range(n_epoch):
+        for *xs, label in dataset:
+            guess = weights[0] + sum(w * x for w, x in zip(weights[1:], xs)) >= 0
+            step = l_rate * (label - (1 if guess else 0))
+            weights = [w + step * x for w, x in zip(weights, [1, *xs])]
+    return weights
+"""
+WITH_AN_ACCURACY = """
+EPOCHS = 7
+
+def fit(xs, ys):
+    w1 = w2 = b = 0
+    for _ in range(EPOCHS):
+        right = 0
+        for (x1, x2), y in zip(xs, ys):
+            if y * (w1 * x1 + w2 * x2 + b) > 0:
+                right += 1
+            else:
+                w1, w2, b = w1 + y * x1, w2 + y * x2, b + y
+    return w1, w2, b, right / len(xs)
+"""
+CRYPTIC = """
+def perceptron(a, c, zz, q):
+    v = [0] * (len(a[0]) + 1)
+    for _ in range(zz):
+        for row, s in zip(a, c):
+            if s * sum(m * n for m, n in zip(v, [1, *row])) <= 0:
+                v = [m + q * s * n for m, n in zip(v, [1, *row])]
+    return v
+"""
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="mine.py", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return tmp_path / name
+
+    return save
+
+
+@pytest.mark.parametrize(
+    ("text", "call", "fields"),
+    [
+        (FUNCTION, "perceptron(X, y, T)", {"rate": 1, "passes": 10}),
+        (CLASS, "Perceptron(eta=rate, n_iter=T).fit(X, y01)", {"rate": 0.5, "ties": "true"}),
+        (ONE_SAMPLE, "model.train(x, label)", {"rate": 0.5, "ties": "false"}),
+        (WITH_ONES, "pla(X1, y)", {"order": "restart", "to_a_fit": True, "bias": "first"}),
+        (LABEL_IN_THE_ROW, "train_weights(rows(X, y01), rate, T)", {"ties": "true"}),
+        (WITH_AN_ACCURACY, "fit(X, y)", {"width": 2, "passes": 7}),
+    ],
+    ids=range(6),
+)
+def test_the_call_is_worked_out_and_shown(saved, text, call, fields):
+    profile = audit(saved(text))
+    assert call in profile.call
+    assert profile.call in str(profile)
+    assert {name: getattr(profile, name) for name in fields} == fields
+
+
+def test_a_class_and_a_function():
+    namespace = {}
+    exec(CLASS + LISTS, namespace)
+    assert audit(namespace["Perceptron"]).ties == "true"
+    assert adapt(namespace["train"])(AND) == (-4, 3, 2)
+
+
+def test_demo_code_is_not_run(saved, tmp_path):
+    demo = f"open({str(tmp_path / 'touched')!r}, 'w')\nname = input()\nimport nothing_like_it\n"
+    assert audit(saved(LISTS + demo)).rate == 1
+    assert [path.name for path in tmp_path.iterdir()] == ["mine.py"]
+
+
+def test_a_notebook(saved):
+    cells = [("markdown", "# Homework"), ("code", "%matplotlib inline\n!ls"), ("code", FUNCTION)]
+
+    def notebook(old="", new=""):
+        listed = [
+            {"cell_type": kind, "source": text.replace(old, new).splitlines(True)}
+            for kind, text in cells
+        ]
+        return saved(json.dumps({"cells": listed}), "mine.ipynb")
+
+    assert audit(notebook()).passes == 10
+    with pytest.raises(Mismatch, match="counting the lines of its code cells") as error:
+        audit(notebook("theta + y[i]", "theta - y[i]"))
+    assert error.value.lines == (15,)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [(LISTS.replace("\n", "\r\n"), "utf-8-sig"), (f"# coding: latin-1\n# é\n{LISTS}", "latin-1")],
+    ids=["windows", "declared"],
+)
+def test_files_as_editors_save_them(saved, text, encoding):
+    assert audit(saved(text, encoding=encoding)).rate == 1
+
+
+def test_what_cannot_be_worked_out_is_asked_for(saved):
+    with pytest.raises(Inconclusive, match=r"nothing says what its parameter.*--call"):
+        audit(saved(CRYPTIC))
+    check(adapt(saved(CRYPTIC), "perceptron(X, y, T, rate)"), passes=3, ties="mistake")
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("w = [0, 0]\nprint(w)", "no function or class"),
+        (f"import nothing_like_it as np\n{CLASS.partition('np')[2]}", "nothing_like_it"),
+        (LISTS.replace("label * (", "(1 if label == 'M' else -1) * ("), "labels may be words"),
+    ],
+    ids=range(3),
+)
+def test_a_guess_is_never_a_mismatch(saved, text, reason):
+    with pytest.raises(Inconclusive, match=reason):
+        audit(saved(text))
+
+
+def test_bad_arguments(saved):
+    with pytest.raises(ValueError, match="not Python"):
+        adapt(saved(LISTS), "train(X,")
+    with pytest.raises(ValueError, match=r"no \.py or \.ipynb"):
+        adapt(saved(LISTS, "mine.txt"))
+    with pytest.raises(FileNotFoundError):
+        adapt("no-such-file.py")
+    with pytest.raises(TypeError, match="a class, a function or a file"):
+        adapt(3)
