@@ -7,6 +7,8 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from importlib import import_module
 from multiprocessing import get_context
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -50,6 +52,8 @@ def cores() -> int:
 
 def grades(paths: list[Path], task: Task, options: Namespace) -> Iterator[Grade]:
     """On every core, in the order in which they finish."""
+    with suppress(ImportError):
+        import_module("numpy")  # once, and not again for each submission
     context, waiting = get_context("fork"), paths[::-1]
     running: dict[Any, tuple[Path, BaseProcess]] = {}  # by the pipe that its row comes through
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -1,5 +1,6 @@
 """One submission's verdict, part marks and feedback."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice, pairwise
@@ -10,6 +11,7 @@ from .checking import Task
 from .following.stories import Following
 from .judging.matching import Match
 from .judging.models import Model
+from .judging.replays import Unfair
 from .judging.subjects import Failure, Subject
 from .oracle import adapt, trial_of
 from .predictions import check_predict
@@ -35,14 +37,24 @@ class Grade(NamedTuple):
     message: str = ""
 
 
-def updates_are_right(subject: Subject, task: Task, is_whole: bool) -> bool:
+def first_update_is_right(subject: Subject, task: Task) -> bool:
+    """By its weights, where one update fits a case, or else by following its lines."""
+    cases = list(islice(subject.cases.first(), ONE_UPDATE))
+    if any(Match(subject, model, loose=True).holds(cases) for model in task.models):
+        return True
+    if not (plan := subject.plan):
+        return False
+    followed = (Following(subject.trace(s), plan, s, task.model, strict=True) for s in cases[:2])
+    with suppress(Unfair):
+        return all(following.begins_rightly for following in followed)
+    return False
+
+
+def run_is_right(subject: Subject, task: Task) -> bool:
     """For some number of passes, which is marked apart."""
-    cases = subject.cases
-    chosen = list(islice(cases.first(), ONE_UPDATE))
-    if is_whole:
-        chosen = [*cases.first(), *cases.more(task.method.bias, 30)]
-    matches = (Match(subject, model, loose=not is_whole) for model in task.models)
-    return any(m.holds(chosen) and (not is_whole or m.holds_at_the_edges()) for m in matches)
+    cases = [*subject.cases.first(), *subject.cases.more(task.method.bias, 30)]
+    matches = (Match(subject, model) for model in task.models)
+    return any(match.holds(cases) and match.holds_at_the_edges() for match in matches)
 
 
 def passes_are_right(subject: Subject, task: Task) -> bool | None:
@@ -74,11 +86,11 @@ def with_part_marks(row: Grade, subject: Subject, task: Task) -> Grade:
         passes = True if task.method.passes else None
         predict = predicts_rightly(subject, task.model)
         return row._replace(first_update=True, whole_run=True, passes=passes, predict=predict)
-    is_right = updates_are_right(subject, task, is_whole=True)
+    is_right = run_is_right(subject, task)
     # If it trains wrongly, it has no tie rule that `predict` could be held to.
     model = task.model if is_right else replace(task.model, ties="mistake")
     return row._replace(
-        first_update=updates_are_right(subject, task, is_whole=False),
+        first_update=first_update_is_right(subject, task),
         whole_run=is_right,
         passes=passes_are_right(subject, task),
         predict=predicts_rightly(subject, model),

@@ -1,6 +1,5 @@
 """Whether adapted code's `predict` agrees with its weights, and with how it trained."""
 
-from contextlib import suppress
 from itertools import chain, islice, product
 
 from ..arithmetic.ties import TIES
@@ -8,7 +7,7 @@ from .calling.requests import Samples
 from .following.slicing import behind, lines_of
 from .following.stories import Story
 from .judging.models import Model, inner
-from .judging.replays import FINEST_GRAIN, Unfair, grain
+from .judging.replays import FINEST_GRAIN, grain
 from .judging.subjects import Failure, Subject
 from .wording import short
 
@@ -42,30 +41,25 @@ def answer_for(model: Model, ws: tuple[float, ...], xs: list[float]) -> tuple[ob
 def check_predict(subject: Subject, model: Model) -> bool:
     """Whether it has a `predict` that could be called. A wrong one raises Failure."""
     cases = chain(islice(subject.cases.first(), 2), subject.cases.more(model.bias, CASES))
-    failures, is_checked = [], False
-    cases_left = list(islice(cases, CASES))
-    for text in subject.call.predictors:
+    learned = [s for s in islice(cases, CASES) if subject.ask(s).kind == "result"]
+    failures = []
+    for text in subject.call.predictors if learned else ():
         try:
-            for samples in cases_left:
-                with suppress(Unfair):
-                    compare(subject, model, samples, text)
+            for samples in learned:
+                compare(subject, model, samples, text)
+            return True
         except Failure as failure:
             failures.append(failure)
         except LookupError:  # this is not how it is called
             continue
-        else:
-            is_checked = True
-            break
         if not subject.call.trains_with_predict:
             break
-    if failures and not is_checked:
+    if failures:
         raise failures[0]
-    return is_checked
+    return False
 
 
 def compare(subject: Subject, model: Model, samples: Samples, text: str) -> None:
-    if subject.ask(samples).kind != "result":
-        raise Unfair
     queries = queries_for(samples, subject.weights(samples))
     outcome = subject.send(samples, wants="answers", queries=(text, queries))
     if outcome.kind != "result":

@@ -178,7 +178,9 @@ def remark_on(check: Check, evidence: Evidence, spell: Spelling | None) -> str:
         profile = audited(subject, finds_options=bool(spell))
     except (Found, Inconclusive):
         return ""
-    if profile.options is None or not spell:
+    if not spell:
+        return f"It is not the learner that was asked for, but {profile.summary}."
+    if profile.options is None:
         limits = "".join(f" Limit: {limit}." for limit in profile.limits)
         return f"It follows another convention. It is {profile.summary}.{limits}"
     task = check.task

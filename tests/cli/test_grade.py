@@ -33,6 +33,11 @@ CLASS_OF = {
     "predict.py": (slip("X @ theta + theta_0 > 0", "X @ theta > 0"), "faulty yes yes yes yes no"),
     "sign.py": (slip("theta + y[i]", "theta - y[i]"), "faulty yes no no yes yes"),
     "score.py": (slip("X[i]) + theta_0", "X[i])"), "faulty yes yes no yes yes"),
+    "indent.py": (
+        slip("    theta_0 = theta_0 + y", "theta_0 = theta_0 + y"),
+        "faulty yes yes no yes yes",
+    ),
+    "typo.py": (slip("np.zeros", "np.zero"), "faulty yes no no - -"),
     "syntax.py": (slip("range(T):", "range(T)"), "faulty no - - - -"),
     "exits.py": (also("import os; os._exit(0)"), "inconclusive yes - - - -"),
     "empty.py": ("", "inconclusive yes - - - -"),
@@ -71,7 +76,7 @@ def test_the_part_marks(graded):
 def test_the_terminal_gets_a_summary_alone(graded):
     status, out, err = graded[1]
     assert (status, err, len(out.splitlines())) == (0, "", 3)
-    assert out.startswith("10 of 10 submissions graded: 2 correct, 5 faulty, 3 inconclusive.")
+    assert out.startswith("12 of 12 submissions graded: 2 correct, 7 faulty, 3 inconclusive.")
     assert out.endswith("essay.pdf\n")
 
 

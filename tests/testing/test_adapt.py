@@ -58,6 +58,29 @@ def fit(xs, ys):
                 w1, w2, b = w1 + y * x1, w2 + y * x2, b + y
     return w1, w2, b, right / len(xs)
 """
+IN_COLUMNS = """
+import numpy as np
+from nothing_like_it import Matrix
+
+def perceptron(data: Matrix, labels, params={}):
+    th, th0 = np.zeros((len(data), 1)), np.zeros((1, 1))
+    for _ in range(params.get("T", 50)):
+        for i in range(data.shape[1]):
+            if labels[0, i] * (th.T @ data[:, [i]] + th0) <= 0:
+                th, th0 = th + labels[0, i] * data[:, [i]], th0 + labels[0, i]
+    return th, th0
+"""
+TWO_BRANCHES = """
+def train(inputs, targets, epochs):
+    w = [0] * (len(inputs[0]) + 1)
+    for x, t in list(zip(inputs, targets)) * epochs:
+        fires = sum(a * b for a, b in zip(w, [1, *x])) > 0
+        if fires and t == 0:
+            w = [a - b for a, b in zip(w, [1, *x])]
+        elif not fires and t == 1:
+            w = [a + b for a, b in zip(w, [1, *x])]
+    return w
+"""
 CRYPTIC = """
 def perceptron(a, c, zz, q):
     v = [0] * (len(a[0]) + 1)
@@ -87,8 +110,10 @@ def saved(tmp_path):
         (WITH_ONES, "pla(X1, y)", {"order": "restart", "to_a_fit": True, "bias": "first"}),
         (LABEL_IN_THE_ROW, "train_weights(rows(X, y01), rate, T)", {"ties": "true"}),
         (WITH_AN_ACCURACY, "fit(X, y)", {"width": 2, "passes": 7}),
+        (IN_COLUMNS, "perceptron(X.T, y[None], params=dict(T=T))", {"passes": 10}),
+        (TWO_BRANCHES, "train(X, y01, T)", {"ties": "false"}),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_the_call_is_worked_out_and_shown(saved, text, call, fields):
     profile = audit(saved(text))
@@ -147,8 +172,9 @@ def test_what_cannot_be_worked_out_is_asked_for(saved):
         ("w = [0, 0]\nprint(w)", "no function or class"),
         (f"import nothing_like_it as np\n{CLASS.partition('np')[2]}", "nothing_like_it"),
         (LISTS.replace("label * (", "(1 if label == 'M' else -1) * ("), "labels may be words"),
+        (LISTS.replace("return w, b", "print(w, b)"), "keeps no weights"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_a_guess_is_never_a_mismatch(saved, text, reason):
     with pytest.raises(Inconclusive, match=reason):

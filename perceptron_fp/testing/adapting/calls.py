@@ -137,6 +137,15 @@ def fillings(data: list[str]) -> list[dict[str, str]]:
     return [dict(zip(data, shape)) for shape in (SHAPES if len(data) == 2 else zip(TOGETHER))]
 
 
+def option_tables(function: Any, params: list[Parameter]) -> dict[str, str]:
+    """A value for a parameter such as `params={}`, from the keys that the code spells out."""
+    constants = getattr(getattr(function, "__code__", None), "co_consts", ())
+    roles = {key: role(key) for key in constants if isinstance(key, str) and key.isidentifier()}
+    pairs = [f"{key}={own[0]}" for key, own in roles.items() if own and own[0] in ("T", "rate")]
+    tables = [p.name for p in params if isinstance(p.default, dict)]
+    return {tables[0]: f"dict({', '.join(pairs)})"} if tables and pairs else {}
+
+
 def trainer_of(cls: type) -> str:
     methods = [
         n
@@ -158,6 +167,7 @@ def templates(name: str, learner: Any, settings: Mapping[str, Any]) -> Iterator[
         if not (data := data_of(params, by_place=True)):
             raise Unclear(f"{name} has no parameter for the samples")
         for filling in fillings(data):
+            filling |= option_tables(learner, params)
             yield from (f"{name}({given})" for given in argument_lists(params, filling, settings))
         return
     method = trainer_of(learner)

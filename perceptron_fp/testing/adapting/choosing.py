@@ -31,7 +31,9 @@ def probes(width: int, classes: int) -> list[Samples]:
         for i in range(ROWS)
     ]
     labelled = [(xs, xs[0] > 0) for xs in rows]
-    return [labelled, [(xs, not y) for xs, y in labelled], labelled[::-1][1:]]
+    # With a large second feature, both classes need updates, so a misread label shows.
+    harder = [([xs[0], 5.0, *xs[2:]][:width], y) for xs, y in labelled[::-1][1:]]
+    return [labelled, [(xs, not y) for xs, y in labelled], harder]
 
 
 @dataclass
@@ -55,6 +57,11 @@ class Choosing:
         self.has_waited = True
         return self.trial.call(request)
 
+    def note(self, call: Call, outcome: Outcome) -> None:
+        """An error at one width says less than a run to the end at another."""
+        if call not in self.outcomes or self.outcomes[call].kind == "raised" != outcome.kind:
+            self.outcomes[call] = outcome
+
     def tried(self, call: Call) -> tuple[Call, object, bool] | None:
         """The call with its slots, what it gives, and whether that has a bias."""
         classes = self.settings["k"]
@@ -66,7 +73,7 @@ class Choosing:
                 if outcome.is_endless:
                     return call, call.names & {"y", "y01"}, True
                 if outcome.kind != "result":
-                    self.outcomes.setdefault(call, outcome)
+                    self.note(call, outcome)
                     if outcome.kind == "raised" and not outcome.error:
                         self.crashes += 1
                         return None
@@ -76,7 +83,7 @@ class Choosing:
                 try:
                     slots = slots_of(offers, width, rows, self.settings["returns"])
                 except Unclear as error:
-                    self.outcomes.setdefault(call, Outcome("unclear", problem=str(error)))
+                    self.note(call, Outcome("unclear", problem=str(error)))
                     continue
                 given = [weights_in(offer, slots, rows) for offer in offers]
                 doubt = (
@@ -95,6 +102,8 @@ class Choosing:
             if (needs_ones and has_bias) or not (found := self.tried(call)):
                 continue
             call, given, is_biased = found
+            if not call.slots and any(each.kind != "raised" for each in self.outcomes.values()):
+                continue  # it ended under an earlier call, so this one's hang is our doing
             has_bias |= is_biased and not needs_ones and bool(call.slots)
             if given not in seen:
                 seen.append(given)

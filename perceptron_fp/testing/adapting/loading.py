@@ -86,6 +86,16 @@ def register(file: str, text: str) -> None:
     linecache.cache[file] = len(text), None, re.findall(r".*\n", text + "\n"), file
 
 
+def without_hints(tree: ast.Module) -> ast.Module:
+    """So that a library which only its type hints use need not be there."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+        elif isinstance(node, Function):
+            node.returns = None
+    return tree
+
+
 def top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     for node in body:
         if isinstance(node, ast.If) and "__name__" in names(ast.walk(node.test), ast.Load):
@@ -113,7 +123,7 @@ class File:
         self.name, data = str(path), path.read_bytes()
         self.text = notebook_source(data) if path.suffix == ".ipynb" else decode_source(data)
         register(self.name, self.text)
-        self.body = list(top_level(ast.parse(self.text, self.name).body))
+        self.body = list(top_level(without_hints(ast.parse(self.text, self.name)).body))
         self.needed: dict[frozenset[str], list[tuple[ast.stmt, CodeType]]] = {}
         sys.dont_write_bytecode = True
         sys.path.append(str(path.resolve().parent))  # last, so that no file there hides a library

@@ -43,7 +43,8 @@ FEATURES = words(r"^(x|xs)$|^x_|_x$|feature|input|data|sample|point|example|trai
 
 TRAINS = words(r"(^|_)(fit|train|learn|pla)|perceptron|passive|pocket|treina|entrena|^run|update")
 NEVER_TRAINS = words(
-    r"^__|test|plot|draw|visual|predict|accura|eval|score|^main|load|read|split|generat|error|loss"
+    r"^__|test|plot|draw|visual|predict|^classify|accura|eval|score",
+    r"^main|load|read|split|generat|error|loss",
 )
 ONE_PASS = words(r"epoch|partial|step|pass$|once|single|online")
 PREDICTS = words(r"^(?!.*(proba|score|raw|accura))(predict\w*|classify\w*|infer|guess)$")

@@ -18,6 +18,7 @@ from .statements import LOOPS, TESTS, Line
 from .visits import Plan, Visit, iterations, same, visits
 
 ANY_TIES = "mistake", "false", "true", "half"
+TIE_WORDS = {"mistake": "a mistake", "false": "negative", "true": "positive"}
 MANY_TURNS, LONG_SLICE = 20, 200
 
 
@@ -180,6 +181,17 @@ class Following:
                         alike = (ws for ws in allowed if (ws != before) == has_moved)
                         yield self.wrong_visit(visit, next(alike, allowed[0]))
 
+    @property
+    def begins_rightly(self) -> bool:
+        """Whether all is as it should be up to the end of its first update."""
+        for visit in () if not self.visits or any(self.wrong_start()) else self.visits:
+            before, after = self.weights(visit)
+            if visit.sample is None or not same(after, self.outcomes(before, visit.sample)[0]):
+                break
+            if after != before:
+                return True
+        return False
+
     def is_stuck(self, visit: Visit) -> bool:
         """Under any tie rule, one of two classes moves weights of 0."""
         idle = [v for v in self.visits[: 2 * len(self.samples)] if not any(self.weights(v)[1])]
@@ -211,6 +223,9 @@ class Following:
             else "leaves the weights as they are"
         )
         did = f"gives {self.shown(after)}" if has_moved else "makes no update"
+        is_a_tie = scores == [0] and not (self.model.margin or self.model.on_loss)
+        if self.strict and is_a_tie and is_due != has_moved and self.model.ties in TIE_WORDS:
+            score += f", which in this task counts as {TIE_WORDS[self.model.ties]}"
         when = f"In pass {visit.sweep + 1}" if self.is_in_passes else "On its way"
         text = (
             f"{when} it comes to the sample {short(xs)}, which is {label}.\n"
