@@ -53,6 +53,7 @@ class Trial:
         self.caller, self.timeout, self.progress = caller, float(timeout), progress
         self.calls, self.slowest, self.first_call, self.is_warm = 0, 0.0, 0.0, False
         self.warm_up: Request | None = None  # the first samples that it got through
+        self.has_begun = False  # whether it has been seen to get past its imports
 
     def __enter__(self) -> Self:
         return self
@@ -74,13 +75,16 @@ class Trial:
         self.progress(f"call {self.calls}")
         if not self.is_warm and self.warm_up and self.first_call and self.caller.can_restart:
             self.caller.call(self.warm_up, FIRST_CALL * self.timeout)
-        full = self.timeout * (1 if self.warm_up else FIRST_CALL)
+        full = self.timeout * (1 if self.has_begun else FIRST_CALL)
         if "trace" in request.wants:  # our own work is no part of its allowance
             full = max(full, TIMEOUT)
         allowance = max(min(wait or full, full), PATIENCE * self.slowest)
         outcome, seconds = self.caller.call(request, allowance)
         self.is_warm = not outcome.is_endless
-        if self.is_warm and request.samples and "trace" not in request.wants:
+        if "trace" in request.wants:
+            self.has_begun |= bool(outcome.extra and outcome.extra.is_at_work)
+        elif self.is_warm and request.samples:
+            self.has_begun = True
             if self.warm_up:
                 self.slowest = max(self.slowest, min(seconds, self.timeout / PATIENCE))
             else:

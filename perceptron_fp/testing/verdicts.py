@@ -143,5 +143,5 @@ def doubt_of(subject: Subject, evidence: Evidence) -> str:
     if not call.slots and outcome.kind != "hung" and outcome.error not in MISSPELT:
         plan = subject.plan  # a right update would show that it has understood its input
         if not (plan and plan.has_updated):
-            return "it gave no weights under any call that was tried"
+            return "nothing shows that the code has understood it"
     return ""

@@ -85,7 +85,7 @@ def test_what_it_does_stays_in_its_own_process(capfd):
 @pytest.mark.parametrize(
     ("prelude", "problem"),
     [
-        (lambda: (time.sleep(1.1), os._exit(0)), "ended its process"),
+        (lambda: os._exit(0), "ended its process"),
         (input, "EOFError"),
         (lambda: sys.stdin.readline()[0], "IndexError"),
     ],

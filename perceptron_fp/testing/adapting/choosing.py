@@ -7,7 +7,6 @@ from itertools import takewhile
 from typing import Any
 
 from ..calling.requests import Outcome, Request, Samples
-from ..following.stories import endless_loop
 from ..judging.cases import Cases
 from ..judging.subjects import BRIEFLY
 from ..trials import Trial
@@ -15,7 +14,7 @@ from ..wording import short
 from .calls import Call
 from .loading import Unclear
 from .running import data_for
-from .weights import slots_of, weights_in
+from .weights import Offer, slots_of, weights_in
 
 WIDTHS, ROWS = (5, 2, 3, 4, 1, 6, 7, 8, 9, 10, 13, 16, 25, 30, 35, 60, 64), 11
 MOST_CRASHES = 3
@@ -48,14 +47,12 @@ class Choosing:
         """The wait is brief, as a wrong call may never end. But the first may have to compile."""
         request = Request(samples, "offer", call=call, settings=self.settings)
         outcome = self.trial.call(request, BRIEFLY)
-        if not outcome.is_endless or self.trial.warm_up or self.has_waited:
+        if not outcome.is_endless or self.trial.has_begun or self.has_waited:
             return outcome
-        if outcome.kind == "hung":
-            trace = self.trial.call(request._replace(wants="trace")).extra
-            if trace and endless_loop(trace):
-                return outcome
         self.has_waited = True
-        return self.trial.call(request)
+        if outcome.kind == "hung":
+            self.trial.call(request._replace(wants="trace"))
+        return outcome if self.trial.has_begun else self.trial.call(request)
 
     def note(self, call: Call, outcome: Outcome) -> None:
         """An error at one width says less than a run to the end at another."""
@@ -67,9 +64,11 @@ class Choosing:
         classes = self.settings["k"]
         rows = 1 if classes == 2 else classes
         for width in (width for width in WIDTHS if width > 1 or classes == 2):
-            offers = []
+            offers: list[Offer] = []
             for samples in probes(width, classes):
                 outcome = self.offer(call, samples)
+                if outcome.is_endless and len(offers) == 2:  # those show where its weights are
+                    continue
                 if outcome.is_endless:
                     return call, call.names & {"y", "y01"}, True
                 if outcome.kind != "result":

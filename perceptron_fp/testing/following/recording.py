@@ -38,6 +38,12 @@ class Trace(NamedTuple):
     events: list[Event]
     is_cut: bool
 
+    @property
+    def is_at_work(self) -> bool:
+        """Whether it was cut off in a loop over numbers, and not in an import or a wait."""
+        read = (e.before.get(name) for e in self.events[-LONGEST:] for name in e.statement.reads)
+        return self.is_cut and any(isinstance(value, tuple) for value in read)
+
 
 class Enough(BaseException):
     """Ends a call once its trace is full."""

@@ -33,12 +33,9 @@ class Story(NamedTuple):
 def endless_loop(trace: Trace) -> list[Event]:
     """The tests of a `while` loop that has turned many times, if none of them reads a counter."""
     heads = groupby(lambda e: e.statement, (e for e in trace.events if e.statement.kind == "While"))
-    for statement, turns in heads.items() if trace.is_cut else ():
+    for statement, turns in heads.items() if trace.is_at_work else ():
         bodies = [body for body, _, _ in iterations(trace, statement.lines[0])]
         if len(turns) < MANY_TURNS or turns[-MANY_TURNS].frame != turns[-1].frame:
-            continue
-        read = (e.before.get(name) for e in bodies[-1] for name in e.statement.reads)
-        if not any(isinstance(value, tuple) for value in read):  # it may be waiting for a clock
             continue
         tests = [e for e in bodies[-1] if e.statement.kind in TESTS and e.frame == turns[-1].frame]
         depth = len(statement.inside) + 1  # a deeper test is about a sample, not about the end

@@ -31,8 +31,9 @@ def shrink(subject: Subject, best: Failure, test: Callable[[Samples], object]) -
     subject.is_hurried, variants, seen, hangs = True, smaller(best.samples), set[str](), 0
     attempts = MOST_ATTEMPTS // 10 if subject.trial.is_slow else MOST_ATTEMPTS
     while len(seen) < attempts and hangs < MOST_HANGS and (samples := next(variants, None)):
-        is_costly = best.outcome.kind != "result" and subject.trial.is_slow
-        if is_small(best.samples) and (hangs > 1 or is_costly or best.outcome.is_endless):
+        # Without an error's name it hung or crashed, and each call needs a new process.
+        is_costly = best.outcome.kind in ("hung", "waited", "raised") and not best.outcome.error
+        if is_small(best.samples) and (hangs > 1 or is_costly):
             break
         if repr(samples) in seen or subject.width not in (None, len(samples[0][0])):
             continue
