@@ -138,7 +138,7 @@ def run(options: Namespace) -> int:
 def write(book: Path, rows: list[Grade]) -> None:
     """All at once, so that an interrupted run leaves a whole table."""
     with (draft := book.with_suffix(".part")).open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
+        writer = csv.writer(file, lineterminator="\n")
         writer.writerow(Grade._fields)
         writer.writerows(map(as_text, row) for row in sorted(rows, key=lambda r: r.submission))
     draft.replace(book)
