@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from io import TextIOWrapper
 
 from .arguments import BAD_INPUT, parse
 
@@ -21,6 +22,8 @@ MODULES = {
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status."""
     sys.set_int_max_str_digits(0)  # exact weights can be long; the table's cells are bounded
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # it quotes users' text, in any locale
     try:
         try:
             options = parse(sys.argv[1:] if argv is None else argv)

@@ -190,7 +190,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     fail = commands.choices[options.subcommand].error
     if "command" in options:
         first, *rest = options.command
-        is_file = "--" not in argv and first.endswith((".py", ".ipynb"))
+        is_file = "--" not in argv and first.lower().endswith((".py", ".ipynb"))
         options.file = first if is_file else None
         if is_file and rest:
             fail("it takes one file; for a folder of them, use grade")

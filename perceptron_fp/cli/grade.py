@@ -108,7 +108,7 @@ def run(options: Namespace) -> int:
     folder, out, task = Path(options.folder).resolve(), Path(options.out), task_of(options)
     adapt(print, options.call)  # refuses a call that is not Python
     files = sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-    if not (paths := [path for path in files if path.suffix in (".py", ".ipynb")]):
+    if not (paths := [path for path in files if path.suffix.lower() in (".py", ".ipynb")]):
         raise ValueError(f"{options.folder} has no .py or .ipynb file")
     out.mkdir(parents=True, exist_ok=True)
     if (book := out / "gradebook.csv").exists():

@@ -13,7 +13,7 @@ from .dual import Dual, KernelSample, dual_adjust, dual_score, finished, first_d
 from .hypotheses import KernelHyp, lift
 from .inputs import LabelledInputs, read_inputs, stream_inputs
 from .kernels import Kernel
-from .separability import first_twins, verdict
+from .separability import first_occurrences, verdict
 
 ADVICE = "Rescale the inputs, change the kernel"
 
@@ -62,7 +62,7 @@ def to_a_fit(
 ) -> KernelHyp:
     method = Method.of(function, rule, options, FitOptions)
     try:
-        h = within_budget(begin(samples, method, kernel, merge_twins=True))
+        h = within_budget(begin(samples, method, kernel, merge_duplicates=True))
     except NotConverged as error:
         error.hyp = finished(error.hyp, kernel, method)
         raise
@@ -70,9 +70,9 @@ def to_a_fit(
 
 
 def begin(
-    samples: LabelledInputs, method: Method, kernel: Kernel, merge_twins: bool = False
+    samples: LabelledInputs, method: Method, kernel: Kernel, merge_duplicates: bool = False
 ) -> Run[Dual, KernelSample]:
-    """With `merge_twins`, samples of the same input share one place in the support."""
+    """With `merge_duplicates`, samples of the same input share one place in the support."""
     rule, h0 = method.builtin_rule("kernel"), first_dual(kernel, method)
     sample = partial(KernelSample, kernel, method.bias)
     ss: Iterable[KernelSample]
@@ -81,9 +81,9 @@ def begin(
         ss = (sample(i, *pair) for i, pair in enumerate(stream))
     else:
         pairs = read_inputs(samples, kernel)
-        twins = first_twins(kernel, pairs) if merge_twins else range(len(pairs))
-        each = {twin: sample(twin, *pairs[twin]) for twin in dict.fromkeys(twins)}
-        ss = [each[twin] for twin in twins]
+        firsts = first_occurrences(kernel, pairs) if merge_duplicates else range(len(pairs))
+        each = {first: sample(first, *pairs[first]) for first in dict.fromkeys(firsts)}
+        ss = [each[first] for first in firsts]
 
     def test(h: Dual, s: KernelSample) -> bool:
         return method.accepts(dual_score(h, s), s.y)

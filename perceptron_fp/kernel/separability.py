@@ -17,20 +17,20 @@ from .inputs import identity, takes_rows
 from .kernels import RBF, Kernel, Polynomial
 
 
-def first_twins(kernel: Kernel, pairs: Sequence[tuple[object, bool]]) -> list[int]:
+def first_occurrences(kernel: Kernel, pairs: Sequence[tuple[object, bool]]) -> list[int]:
     """For each sample, the first one with the same input. Their labels must agree."""
     seen: dict[Hashable, int] = {}
     are_rows = takes_rows(kernel)
     keys = (x if are_rows else identity(x) for x, _ in pairs)
-    twins = [seen.setdefault(key, i) for i, key in enumerate(keys)]
-    for i, twin in enumerate(twins):
-        if pairs[i][1] != pairs[twin][1]:
+    firsts = [seen.setdefault(key, i) for i, key in enumerate(keys)]
+    for i, first in enumerate(firsts):
+        if pairs[i][1] != pairs[first][1]:
             raise NotSeparable(
-                f"not separable by any kernel: samples {twin} and {i} are the same input "
+                f"not separable by any kernel: samples {first} and {i} are the same input "
                 "under both labels",
-                {twin: Fraction(1), i: Fraction(1)},
+                {first: Fraction(1), i: Fraction(1)},
             )
-    return twins
+    return firsts
 
 
 def verdict(

@@ -126,10 +126,10 @@ class Inquiry(ABC, Generic[R]):
         """Those on which it gives weights, up to a few on which it hangs."""
         hangs = 0
         for samples in cases:
-            kind = self.subject.ask(samples).kind
-            if (hangs := hangs + (kind in ("hung", "waited"))) > MOST_HANGS:
+            outcome = self.subject.ask(samples)
+            if outcome.is_endless and (hangs := hangs + 1) > MOST_HANGS:
                 break
-            if kind == "result":
+            if outcome.kind == "result":
                 yield samples
 
     def replayed_faults(

@@ -62,7 +62,7 @@ def adapt(target: Any, call: str | None = None) -> Adapted:
     if isinstance(target, str | PathLike):
         if (target := Path(target)).stat().st_size > LARGEST_FILE:
             raise ValueError(f"{target} is larger than {LARGEST_FILE >> 20} MB")
-        if target.suffix not in (".py", ".ipynb"):
+        if target.suffix.lower() not in (".py", ".ipynb"):
             raise ValueError(f"{target} is no .py or .ipynb file")
     elif not callable(target):
         raise TypeError(f"adapt takes a class, a function or a file's path, not {target!r}")

@@ -6,6 +6,7 @@ from ..arithmetic.ties import TIES
 from .calling.requests import Samples
 from .following.slicing import behind, lines_of
 from .following.stories import Story
+from .judging.cases import on_an_axis
 from .judging.models import Model, inner
 from .judging.replays import FINEST_GRAIN, grain
 from .judging.subjects import Failure, Subject
@@ -20,9 +21,7 @@ def queries_for(samples: Samples, ws: tuple[float, ...]) -> list[list[float]]:
     width = len(samples[0][0])
     roots = [-ws[0] / w + 0.0 for w in ws[1 : width + 1] if w]
     points = product(chain(GRID, roots), range(min(width, 3)))
-    return [xs for xs, _ in samples] + [
-        [x * (j == at) + 0.0 for j in range(width)] for x, at in points
-    ]
+    return [xs for xs, _ in samples] + [on_an_axis(x, at, width) for x, at in points]
 
 
 def answer_for(model: Model, ws: tuple[float, ...], xs: list[float]) -> tuple[object, list[float]]:

@@ -77,7 +77,7 @@ def check_passes(subject: Subject, model: Model, one_more: bool = False) -> None
     for passes in int(asked), *OTHER_PASSES:
         long = subject.cases.long(2 * passes + 4, is_pa=model.rule != "perceptron")
         cases = [*long, *subject.cases.noisy(2)]
-        task = Task(Method(passes=passes + one_more))
+        task = Task(Method(passes=passes + 1 if one_more else passes))
         Check(subject.with_passes(passes), task, given=model, only=cases).answer()
 
 

@@ -20,7 +20,9 @@ def listing(lines: Iterable[Line]) -> list[str]:
     for line in lines:
         if line.file != file:
             file = line.file
-            counting = ", counting the lines of its code cells" if file.endswith(".ipynb") else ""
+            counting = (
+                ", counting the lines of its code cells" if file.lower().endswith(".ipynb") else ""
+            )
             shown.append(f"In {printable(Path(file).name)}{counting}:")
         shown.append(f"{line.number:>5} | {printable(line.text[:WIDEST_LINE])}")
     return shown

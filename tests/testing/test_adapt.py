@@ -157,7 +157,13 @@ def test_a_notebook(saved):
     ids=["windows", "declared"],
 )
 def test_files_as_editors_save_them(saved, text, encoding):
-    assert audit(saved(text, encoding=encoding)).rate == 1
+    assert audit(saved(text, "MINE.PY", encoding)).rate == 1
+
+
+def test_a_call_may_say_where_the_weights_are(saved):
+    call = "p = Neuron(d, 2)\nfor x, t in zip(X, y01): p.train(x, t)\np.bias, p.weights"
+    profile = audit(adapt(saved(ONE_SAMPLE), call))
+    assert (profile.rate, profile.passes, profile.bias) == (2, 1, "first")
 
 
 def test_what_cannot_be_worked_out_is_asked_for(saved):

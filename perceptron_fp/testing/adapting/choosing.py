@@ -18,7 +18,7 @@ from .weights import Offer, slots_of, weights_in
 
 WIDTHS, ROWS = (5, 2, 3, 4, 1, 6, 7, 8, 9, 10, 13, 16, 25, 30, 35, 60, 64), 11
 MOST_CRASHES = 3
-DEAF = "its weights do not depend on the labels that were passed"
+IGNORES_LABELS = "its weights do not depend on the labels that were passed"
 
 
 def probes(width: int, classes: int) -> list[Samples]:
@@ -88,7 +88,7 @@ class Choosing:
                 doubt = (
                     call.doubt
                     or slots.doubt
-                    or (DEAF if any(given[0]) and given[0] == given[1] else "")
+                    or (IGNORES_LABELS if any(given[0]) and given[0] == given[1] else "")
                 )
                 return call._replace(slots=slots, doubt=doubt), given, len(given[0]) > rows * width
         return None
@@ -110,7 +110,7 @@ class Choosing:
                     later.append(call)
                 else:
                     yield call
-            if (hangs := hangs + (not call.slots)) == 2:
+            if not call.slots and (hangs := hangs + 1) == 2:
                 break
         yield from later
 

@@ -121,7 +121,9 @@ def bound_by(node: ast.stmt) -> set[str]:
 class File:
     def __init__(self, path: Path) -> None:
         self.name, data = str(path), path.read_bytes()
-        self.text = notebook_source(data) if path.suffix == ".ipynb" else decode_source(data)
+        self.text = (
+            notebook_source(data) if path.suffix.lower() == ".ipynb" else decode_source(data)
+        )
         register(self.name, self.text)
         self.body = list(top_level(without_hints(ast.parse(self.text, self.name)).body))
         self.needed: dict[frozenset[str], list[tuple[ast.stmt, CodeType]]] = {}

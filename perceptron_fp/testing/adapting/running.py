@@ -21,7 +21,7 @@ SHOWING = {"print", ".plot", ".write"}
 def data_for(call: Call, samples: Samples, classes: int) -> dict[str, Any]:
     """What the names in a call stand for, as lists."""
     X, y01 = [list(xs) for xs, _ in samples], [int(y) for _, y in samples]
-    width = len(X[0]) + ("X1" in call.names)
+    width = len(X[0]) + 1 if "X1" in call.names else len(X[0])
     data = {
         "X": X,
         "X1": [[1.0, *xs] for xs in X],

@@ -36,7 +36,8 @@ class Storage(NamedTuple):
 
     def places(self, width: int, rows: int) -> list[tuple[str, int] | None]:
         """The variable and the position of each weight, bias first in every row."""
-        size, start = width + (self.bias in ("first", "last")), int(self.bias == "first")
+        size = width + 1 if self.bias in ("first", "last") else width
+        start = 1 if self.bias == "first" else 0
         found: list[tuple[str, int] | None] = []
         for k in range(rows):
             row = [
@@ -268,11 +269,12 @@ def is_a_threshold(storage: Storage, found: list[Visit], samples: Samples) -> bo
     return agrees[-1] and not agrees[1]
 
 
-def is_beside(storage: Storage, found: list[Visit]) -> int:
+def is_beside(storage: Storage, found: list[Visit]) -> tuple[bool, bool]:
     """How surely a variable is the bias: it is read with the weights, and nothing else is."""
     if storage.bias in ("first", "last", "none"):
-        return 1
+        return False, True
     statements = {event.statement for visit in found for event in visit.events}
     beside = [s for s in statements if {storage.name, storage.bias} <= s.reads - s.indexes]
-    is_written = any(storage.bias in s.writes for s in statements)
-    return 2 * any(storage.name not in s.writes for s in beside) + is_written * bool(beside)
+    is_in_the_score = any(storage.name not in s.writes for s in beside)
+    is_updated = bool(beside) and any(storage.bias in s.writes for s in statements)
+    return is_in_the_score, is_updated

@@ -29,6 +29,10 @@ def scaled(samples: Samples, factor: float) -> Samples:
     return [([x * factor + 0.0 for x in xs], y) for xs, y in samples]
 
 
+def on_an_axis(x: float, axis: int, width: int) -> list[float]:
+    return [float(x) if j == axis else 0.0 for j in range(width)]
+
+
 def countdown(passes: int, trues: int = 1) -> Samples:
     """One update on the False row lowers a weight so far that the True rows need many to undo it.
 
@@ -91,10 +95,7 @@ class Cases:
                 yield rows
             elif spare >= self.classes - 2:  # each further class has a feature of its own
                 size = max(abs(x) for xs, _ in rows for x in xs) or 1
-                own = (
-                    [size * (j == width - k) for j in range(width)]
-                    for k in range(1, self.classes - 1)
-                )
+                own = (on_an_axis(size, width - k, width) for k in range(1, self.classes - 1))
                 yield [(xs, int(y)) for xs, y in rows] + [(xs, k) for k, xs in enumerate(own, 2)]
 
     def drawn(

@@ -32,16 +32,16 @@ class LegalRuns:
         self.positions = [i for i, _ in contests]
         self.zs = [self.update_for(*samples[i], other) for i, other in contests]
         self.gains = [[model.rate * inner(a, b) for b in self.zs] for a in self.zs]
-        unsure = [noise + precision.share * abs(w) + precision.more * bool(w) for w in self.start]
+        unsure = [
+            noise + (precision.share * abs(w) + precision.more if w else 0) for w in self.start
+        ]
         self.doubts = [TIE + inner(unsure, list(map(abs, z))) for z in self.zs]
         self.states = self.explore()
 
     def update_for(self, xs: list[float], y: int, other: int) -> list[float]:
-        signs = (
-            [1 if y else -1]
-            if self.model.rows == 1
-            else [(k == y) - (k == other) for k in range(self.model.rows)]
-        )
+        signs = [1 if y else -1]
+        if self.model.rows > 1:
+            signs = [{y: 1, other: -1}.get(k, 0) for k in range(self.model.rows)]
         return [sign * x for sign in signs for x in (float(self.model.bias), *xs)]
 
     def doubt(self, state: State, m: int) -> float:

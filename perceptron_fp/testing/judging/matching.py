@@ -114,7 +114,8 @@ class Match(Course):
         try:
             span = replay.passes_that_give(self.subject.weights(samples), self.passes)
         except TooLong:
-            self.subject.overruns += self.passes[1] == inf
+            if self.passes[1] == inf:
+                self.subject.overruns += 1
             raise
         if not span:
             raise Failure(samples, self.subject.ask(samples))

@@ -9,7 +9,7 @@ from operator import sub
 from ..calling.requests import Samples, Weights
 from ..trials import Inconclusive
 from ..wording import counted
-from .cases import F, T, from_signed, mirrored, scaled
+from .cases import F, T, from_signed, mirrored, on_an_axis, scaled
 from .models import Precision, zeros
 from .subjects import Failure, Subject
 
@@ -223,10 +223,9 @@ class ManyClassMeasures(Measures):
                 f"{classes} classes need a width of {classes / 2:.0f}; pass fewer classes."
             )
         sides = (
-            [factor * (j == k % width) * (-1) ** (k // width) for j in range(width)]
-            for k in range(classes)
+            on_an_axis(factor * (-1) ** (k // width), k % width, width) for k in range(classes)
         )
-        return [([x + 0.0 for x in xs], k) for k, xs in enumerate(sides)]
+        return [(xs, k) for k, xs in enumerate(sides)]
 
     def place_the_bias(self) -> None:
         self.size = HUGE

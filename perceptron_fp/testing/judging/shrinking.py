@@ -43,7 +43,8 @@ def shrink(subject: Subject, best: Failure, test: Callable[[Samples], object]) -
             continue
         seen.add(repr(samples))
         if failure := failure_of(test, samples):
-            hangs += failure.outcome.is_endless
+            if failure.outcome.is_endless:
+                hangs += 1
             if failure.outcome.kind == best.outcome.kind:
                 best, variants = failure, smaller(samples)
     return best
