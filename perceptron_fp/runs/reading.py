@@ -77,18 +77,20 @@ def stream_samples(pairs: Pairs, bias: bool) -> Iterator[Sample]:
     """Samples one at a time, all of one width."""
     constant, width, read_label = (float(bias),), 0, label_reader()
     new, set_field = object.__new__, object.__setattr__
+    features: int | None = None  # once it is known, unless there are none
     xs: Any
     y: Any
     for index, pair in enumerate(pairs):
         # A list of finite floats with a bool is the usual pair, and needs no converting.
         xs, y = pair if type(pair) is tuple and len(pair) == 2 else (None, None)
-        is_usual = type(xs) is list and type(y) is bool and countOf(map(type, xs), float) == len(xs)
-        if is_usual and len(xs) + 1 == width > 1 and isfinite(sum(xs)):
+        is_usual = type(xs) is list and type(y) is bool and len(xs) == features
+        if is_usual and countOf(map(type, xs), float) == features and isfinite(sum(xs)):
             xs, y = constant + tuple(xs), y or read_label(y)
         else:
             xs, y = read_pair(index, pair, lambda x: aug(x, bias=bias).xs, read_label)
             if len(xs) != (width := width or len(xs)):
                 raise blame(index, ragged(len(xs) - 1, width - 1))
+            features = width - 1 or None
         a, s = new(Aug), new(Sample)  # their constructors would check everything again
         set_field(a, "xs", xs)
         set_field(s, "a", a)

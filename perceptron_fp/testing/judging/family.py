@@ -49,7 +49,9 @@ def averaged(measures: Measures) -> Iterator[Model]:
     for model in plain(measures, [("shuffled" if measures.is_shuffled else "cyclic", False)]):
         is_zero = not any(model.start(measures.width + 1))  # then the rate is a mere factor
         divisors = ["any"] if is_zero else ["visits", "visits and start"]
-        for divisor, lags, stops in product(divisors, (False, True), (False, True)):
+        # In some shuffle, a mean that leaves out the last update would excuse a missing one.
+        may_lag = (False,) if measures.is_shuffled else (False, True)
+        for divisor, lags, stops in product(divisors, may_lag, (False, True)):
             yield replace(model, averaging=Averaging(divisor, lags, stops))
 
 
