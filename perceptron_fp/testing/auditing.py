@@ -10,15 +10,21 @@ from toolz import groupby, unique
 
 from .calling.requests import Samples
 from .inquiries import Evidence, Inquiry
-from .judging.any_order import LegalMatch, best_legal_match, plain_models
+from .judging.any_order import (
+    LegalMatch,
+    Reach,
+    best_legal_match,
+    legal_with_a_margin,
+    plain_models,
+)
 from .judging.cases import CONFLICTING, scaled
 from .judging.family import TIES, family, layouts, pa_rules
-from .judging.faults import FAULTS, ONLY_ON_MISTAKES, Fault, measured_faults, spoiled
+from .judging.faults import FAULTS, ONLY_ON_MISTAKES, Fault, measured_faults, only, spoiled
 from .judging.matching import ANY, QUICK, Course, Match
 from .judging.measuring import LARGEST_START, Measures, measures_of, simplest
 from .judging.models import Model, Parts, Precision, inner
 from .judging.replays import FEWEST_PASSES, MOST_VISITS, Replay, Unfair
-from .judging.shrinking import failure_of
+from .judging.shrinking import failure_of, is_small
 from .judging.subjects import Failure
 from .trials import Inconclusive
 
@@ -43,6 +49,14 @@ def kind_of(course: Course) -> tuple[object, ...]:
     return model.returns, model.order == "batch", bool(model.margin)
 
 
+def is_one_sided(match: Match) -> bool:
+    """Some shuffle spares a class its updates on any one case, but not on all of them."""
+    if match.model.order != "shuffled":
+        return False
+    lopsided = (replace(match.model, parts=only(sign)) for sign in (1, -1))
+    return any(match.again(model=model).holds(match.agreed) for model in lopsided)
+
+
 def reach(course: Course) -> int:
     return len(course.agreed)
 
@@ -54,6 +68,7 @@ class Audit(Inquiry[Course]):
     measures: Measures | None = None
     tried: list[Match] = field(default_factory=list)
     legal: LegalMatch | None = None
+    near: Match | None = None  # one that is no pocket, and failed only on an unusual case
 
     def run(self) -> Course:
         self.subject.may_give_up = True
@@ -67,7 +82,7 @@ class Audit(Inquiry[Course]):
         return self.survey(measures_of(self.subject, trust_repeats=False))
 
     def survey(self, measures: Measures) -> Course:
-        self.measures, self.tried, self.legal = measures, [], None
+        self.measures, self.tried, self.legal, self.near = measures, [], None, None
         if measures.noise and (measures.is_pa or measures.step * measures.size < measures.noise):
             raise Inconclusive(NOT_PLAIN)
         if measures.is_shuffled and not measures.is_pa and (legal := self.in_any_order(measures)):
@@ -76,6 +91,11 @@ class Audit(Inquiry[Course]):
             return match
         if not (measures.is_pa or self.legal) and (legal := self.in_any_order(measures)):
             return legal
+        is_random = measures.is_shuffled or measures.noise  # or a replay would have found a margin
+        if self.legal and self.legal.failure and is_random and measures.step:
+            plain = replace(plain_models(measures)[0], bias=self.legal.model.bias)
+            if legal := legal_with_a_margin(measures, plain, self.legal.failure.samples):
+                return legal
         if (
             self.legal
             and not self.legal.reach.passes
@@ -113,6 +133,8 @@ class Audit(Inquiry[Course]):
 
     def in_any_order(self, measures: Measures) -> LegalMatch | None:
         self.legal = legal = best_legal_match(measures)
+        if (near := self.near) and near.most_passes < inf and not near.model.restarts:
+            legal.reach = Reach(near.passes[0], is_cut=True, is_whole=True)  # as the replay showed
         if legal.reach.is_cut:
             self.rule_out_faulty_pockets()
         if not (legal.holds_in_general() and legal.holds_at_the_edges()):
@@ -123,18 +145,24 @@ class Audit(Inquiry[Course]):
         return legal
 
     def member_of_the_family(self, measures: Measures) -> Match | None:
-        edges: list[Samples] = []  # each has ended a near match, and soon ends its like
+        hard: list[Samples] = []  # each has ended a near match, and soon ends its like
         for model in () if measures.noise else family(measures):
-            match = Match(
-                self.subject, model, most_visits=QUICK if measures.is_shuffled else MOST_VISITS
-            )
-            if any(failure_of(match.again().test, samples) for samples in edges):
+            visits = QUICK if measures.is_shuffled else MOST_VISITS
+            match = Match(self.subject, model, most_visits=visits)
+            if model.pocketing and self.near:
+                continue
+            if any(failure_of(match.again().test, samples) for samples in hard):
                 continue
             self.tried.append(match)
-            if match.holds_in_general() and match.is_telling:
-                if match.holds_at_the_edges():
-                    return match
-                edges += [match.failure.samples] if match.failure else []
+            is_near = match.holds_in_general() and match.is_telling and not is_one_sided(match)
+            if is_near and match.holds_at_the_edges():
+                return match
+            if is_near and not model.pocketing:
+                self.near = self.near or match
+            if failure := match.failure:
+                is_cheap = is_small(failure.samples) and not measures.is_shuffled
+                if is_near or (is_cheap and reach(match) > SETTLED):
+                    hard.append(failure.samples)
         return None
 
     def with_a_stopping_rule(self) -> Match | None:

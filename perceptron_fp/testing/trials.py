@@ -5,7 +5,7 @@ from typing import Self
 
 from ..arithmetic.values import positive
 from .calling.callers import Caller
-from .calling.requests import Outcome, Request, Samples
+from .calling.requests import Outcome, Request, Samples, copy_of
 
 TIMEOUT, LONGEST_TIMEOUT = 5.0, 86_400  # seconds of work
 FIRST_CALL = 4  # times the timeout, for a call that may have to import or compile
@@ -28,7 +28,7 @@ class Mismatch(AssertionError):
         self, message: str, samples: Samples, expected: object, actual: object, diagnosis: str
     ) -> None:
         super().__init__(message)
-        self.samples, self.expected, self.actual = samples, expected, actual
+        self.samples, self.expected, self.actual = copy_of(samples), expected, actual
         self.diagnosis = diagnosis
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -27,13 +27,13 @@ def loops(passes=10, rate=1, due=lambda lead: lead <= 0, score=dot, update=add, 
     return learner
 
 
-def pocket_of(passes=20, better=lambda errors, least: errors < least):
+def pocket_of(passes=20, better=lambda errors, least: errors < least, margin=0):
     def learner(samples):
         rows = signed(samples)
         ws = best = [0.0] * len(rows[0][0])
         least = len(rows)
         for xs, y in rows * passes:
-            if y * dot(ws, xs) <= 0:
+            if y * dot(ws, xs) <= margin:
                 ws = add(ws, y, xs)
                 errors = sum(label * dot(ws, row) <= 0 for row, label in rows)
                 if better(errors, least):

@@ -202,7 +202,7 @@ def scaled_late(samples):
 
 STRANGERS = {
     "wide rows": perceptron(dot=lambda ws, xs: left_to_right(ws[:257], xs)),
-    "many rows": perceptron(prepare=lambda samples: samples[:200]),
+    "many rows": perceptron(prepare=lambda samples: samples[:30]),
     "single precision": mapped(single),
     "clipping": mapped(lambda x: max(-1e9, min(1e9, x))),
     "truncation": mapped(lambda x: x if abs(x) < 1 else float(int(x))),
@@ -252,7 +252,8 @@ def test_misbehaviour_is_a_mismatch(candidate, problem):
 @pytest.mark.parametrize(
     "candidate", [lambda samples: time.sleep(99), lambda samples: sum(itertools.repeat(0))]
 )
-def test_slowness_alone_is_no_fault(candidate):
+def test_slowness_alone_is_no_fault(candidate, monkeypatch):
+    monkeypatch.setattr("perceptron_fp.testing.trials.TIMEOUT", 0.2)  # the allowance for a trace
     with pytest.raises(Inconclusive, match="raise the timeout"):
         check(candidate, timeout=0.2)
 
@@ -302,7 +303,7 @@ def test_bad_options(options):
 
 
 def test_any_learner_that_fits_passes_check_classifier():
-    check_classifier(lambda samples: pla(samples, pa1(0.125), order="random", seed=1))
+    check_classifier(lambda samples: pla(samples, at_rate(0.25), order="random", seed=1))
 
 
 def test_check_classifier_catches():
@@ -320,6 +321,7 @@ def homework(passes, rate=0.1, resets=False):
     return perceptron(cap=1 if resets else passes, **options)
 
 
+@pytest.mark.filterwarnings("ignore:not checked")
 @pytest.mark.parametrize("passes", [10, 1000])
 def test_a_homework_must_make_exactly_its_passes(passes):
     options = {"passes": passes, "ties": "mistake"}

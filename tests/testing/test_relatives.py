@@ -1,7 +1,12 @@
 """The audit and the check on the perceptron's relatives, written as plain loops."""
 
+import random
+from functools import partial
+
 import pytest
 
+from perceptron_fp import Hyp, at_rate, learn
+from perceptron_fp.teaching import averaged
 from perceptron_fp.testing import Mismatch, audit, check
 
 from .relatives import (
@@ -17,6 +22,14 @@ from .relatives import (
     stops_at_nine_in_ten,
 )
 
+
+def from_a_random_start(learner):
+    def candidate(samples):
+        return learner(samples, start=Hyp([random.uniform(-1, 1) for _ in [1, *samples[0][0]]]))
+
+    return candidate
+
+
 CORRECT = {
     "pocket": (pocket_of(), {"returns": "pocket", "passes": 20}),
     "long pocket": (pocket_of(1000), {"returns": "pocket"}),
@@ -24,6 +37,19 @@ CORRECT = {
     "summed": (averaged_of(divide=False), {"returns": "averaged", "passes": 10}),
     "margin": (loops(rate=0.1, due=lambda lead: lead <= 1), {"margin": 1, "rate": 0.1}),
     "small margin": (loops(due=lambda lead: lead <= 0.05), {"margin": 0.05}),
+    "pocket with a margin": (pocket_of(margin=1), {"returns": "pocket", "margin": 1}),
+    "margin from a random start": (
+        from_a_random_start(partial(learn, adjust=at_rate(0.1), passes=10, margin=0.5)),
+        {"start": "random", "margin": 0.5},
+    ),
+    "shuffled mean from a random start": (
+        from_a_random_start(partial(averaged, passes=10, order="random", seed=1)),
+        {"returns": "averaged", "order": "shuffled"},
+    ),
+    "small margin, shuffled": (
+        partial(learn, passes=20, margin=0.1, order="random", seed=1),
+        {"margin": 0.1, "order": "shuffled"},
+    ),
     "batch": (batch_of(), {"order": "batch", "passes": 10, "rate": 1}),
     "mean batch": (batch_of(mean=True), {"order": "batch", "divided_by": "samples"}),
     "PA from ones": (pa_of(start=1), {"rule": "PA", "start": "constant"}),

@@ -95,7 +95,7 @@ class Choosing:
 
     def working(self, calls: list[Call], adds_ones: bool) -> Iterator[Call]:
         """Each that gives weights of its own. A column of ones is only for code with no bias."""
-        seen, hangs, has_bias, later = [], 0, False, []
+        seen, hangs, has_bias, later = [], 0, False, list[Call]()
         for call in takewhile(lambda _: self.crashes < MOST_CRASHES, calls):
             needs_ones = call.is_guessed and "X1" in call.names
             if (needs_ones and has_bias) or not (found := self.tried(call)):
@@ -106,7 +106,7 @@ class Choosing:
             has_bias |= is_biased and not needs_ones and bool(call.slots)
             if given not in seen:
                 seen.append(given)
-                if adds_ones and not is_biased and call.is_guessed:
+                if (adds_ones and not is_biased and call.is_guessed) or (later and not call.slots):
                     later.append(call)
                 else:
                     yield call

@@ -2,6 +2,7 @@
 
 import ctypes
 import faulthandler
+import gc
 import os
 import signal
 import sys
@@ -170,6 +171,7 @@ class Isolated:
 
 def serve(job: Job, pipe: Connection) -> NoReturn:
     """The child's whole life. It has no standard input, and what it prints goes nowhere."""
+    gc.freeze()  # a sweep of the caller's objects would count as the candidate's work
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nowhere, stream)

@@ -8,7 +8,7 @@ from operator import mul
 
 from ..calling.requests import Samples
 from .cases import countdown, scaled
-from .family import layouts, with_a_margin
+from .family import TYPED_MARGINS, layouts, with_a_margin
 from .legality import LegalRuns
 from .matching import LONG_RUNS, Course
 from .measuring import Measures
@@ -141,12 +141,22 @@ def plain_models(measures: Measures) -> list[Model]:
 
 def best_legal_match(measures: Measures) -> LegalMatch:
     """The first that holds on the small cases, or else the one that holds longest."""
-    plain, tried = plain_models(measures), []
-    margins = (each for model in plain for each in with_a_margin(measures, model))
-    is_random = measures.is_shuffled or measures.noise  # or a replay would have found its margin
-    typed = (model for model in margins if float(f"{model.margin:.2g}") == model.margin)
-    for model in chain(plain, typed if is_random else ()):
+    tried = []
+    for model in plain_models(measures):
         tried.append(match := LegalMatch(measures.subject, model, noise=measures.noise))
         if match.holds_in_general():
             return match.again(reach=reach_of(measures, model.rate))
     return max(tried, key=lambda match: len(match.agreed))
+
+
+def legal_with_a_margin(measures: Measures, plain: Model, failed: Samples) -> LegalMatch | None:
+    """The least margin that explains the case which `failed` without one, and all the others."""
+    measured = (model.margin for model in with_a_margin(measures, plain))
+    margins = {*TYPED_MARGINS, *(m for m in measured if float(f"{m:.2g}") == m)}
+    for margin in sorted(margins):
+        match = LegalMatch(measures.subject, replace(plain, margin=margin), noise=measures.noise)
+        if match.holds([failed]) and match.agreed and match.holds_in_general():
+            match = match.again(reach=reach_of(measures, plain.rate))
+            if match.holds_in_general() and match.holds_at_the_edges():
+                return match
+    return None

@@ -4,9 +4,10 @@ Write z for y·x, which is what an update adds to the features' weights.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..calling.requests import Samples
 from .models import inner
@@ -78,11 +79,12 @@ NEED_A_BIAS: list[list[tuple[list[int], bool]]] = [
 ]
 
 
-class Cases:
+class Cases(NamedTuple):
     """Cases for a candidate that takes one `width` or any, and has so many `classes`."""
 
-    def __init__(self, width: int | None, classes: int, seed: int = 0) -> None:
-        self.width, self.classes, self.seed = width, classes, seed
+    width: int | None
+    classes: int
+    seed: int = 0
 
     def fitted(self, cases: Iterable[Sequence[tuple[Sequence[float], Any]]]) -> Iterator[Samples]:
         """At the candidate's width, and with every class. Those that cannot be are left out."""
@@ -98,6 +100,7 @@ class Cases:
                 own = (on_an_axis(size, width - k, width) for k in range(1, self.classes - 1))
                 yield [(xs, int(y)) for xs, y in rows] + [(xs, k) for k, xs in enumerate(own, 2)]
 
+    @lru_cache(1000)  # noqa: B019  # it keeps only these three numbers alive
     def drawn(
         self, key: object, rows: int, width: int, unit: float = 1, bias: bool = False
     ) -> Samples:
@@ -147,8 +150,8 @@ class Cases:
                 f"noisy {k}", 3 + k % 4, 1 + k % 2, (1.25, 1, 0.75)[k % 3], k % 2 == 0
             )
             xs, y = samples[-1]
-            samples.insert(k % 4, (xs, (y + 1) % self.classes if self.classes > 2 else not y))
-            yield samples
+            again = xs, (y + 1) % self.classes if self.classes > 2 else not y
+            yield [*samples[: k % 4], again, *samples[k % 4 :]]
 
     def long(self, passes: int, is_pa: bool = False) -> Iterator[Samples]:
         """A case on which the weights still move after about so many passes."""
@@ -185,7 +188,7 @@ class Cases:
         for rows in TALL:
             easy = [([(1.0 + i % 3) * (-1) ** i, 0.0], i % 2 == 0) for i in range(rows - 1)]
             yield from self.fitted(
-                [[*easy, ([-1.0, 4.0], T)], [*easy, ([1.0, 4.0], F)][::-1]][: 2 if rows < 20 else 1]
+                [[*easy, ([-3.0, 4.0], T)], [*easy, ([3.0, 4.0], F)][::-1]][: 2 if rows < 20 else 1]
             )
             if rows < 100:
                 yield self.drawn(f"tall {rows}", rows, 3, 1.25)

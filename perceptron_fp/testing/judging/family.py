@@ -20,6 +20,7 @@ TIES = "mistake", "false", "true"
 ORDERS = ("cyclic", False), ("restart", True), ("batch", False)
 RULES_WITH_C = "PA-I", "PA-II"
 TYPED_CS = [digit * 10.0**power for power in range(-3, 2) for digit in (1, 2, 2.5, 3, 5)]
+TYPED_MARGINS = 1.0, 0.5, 0.1, 2.0, 0.01, 0.05, 0.2, 0.25, 0.3, 1.5, 3.0, 5.0, 10.0
 LEAST_C, MOST_C, HALVINGS = 1e-7, 1e7, 34
 
 
@@ -49,9 +50,7 @@ def averaged(measures: Measures) -> Iterator[Model]:
     for model in plain(measures, [("shuffled" if measures.is_shuffled else "cyclic", False)]):
         is_zero = not any(model.start(measures.width + 1))  # then the rate is a mere factor
         divisors = ["any"] if is_zero else ["visits", "visits and start"]
-        # In some shuffle, a mean that leaves out the last update would excuse a missing one.
-        may_lag = (False,) if measures.is_shuffled else (False, True)
-        for divisor, lags, stops in product(divisors, may_lag, (False, True)):
+        for divisor, lags, stops in product(divisors, (False, True), (False, True)):
             yield replace(model, averaging=Averaging(divisor, lags, stops))
 
 
@@ -77,10 +76,13 @@ def pockets(measures: Measures) -> Iterator[Model]:
 
 def with_a_margin(measures: Measures, model: Model) -> Iterator[Model]:
     """The margin is the least y·score that it lets stand."""
-    if measures.subject.classes > 2:
-        for margin, ties in product((1.0, 0.5, 0.1, 2.0), (model.ties, "pass")):
-            yield replace(model, margin=margin, ties=ties)
-    elif samples := measures.least_fitted:
+    if measures.subject.classes > 2 or model.pocketing or any(model.start(measures.width + 1)):
+        # Its weights do not show that plainly, so those that people type are tried.
+        is_usual = model.order in ("cyclic", "batch") and not model.divided_by
+        for margin, ties in product(TYPED_MARGINS if is_usual else (), (model.ties, "pass")):
+            if ties != "pass" or model.ties == "mistake":
+                yield replace(model, margin=margin, ties=ties)
+    if measures.subject.classes == 2 and (samples := measures.least_fitted):
         replay = Replay(model, samples, measures.subject.precision)
         with suppress(Unfair):
             ws = replay.after(1)[1].ws
@@ -165,3 +167,5 @@ def family(measures: Measures) -> Iterator[Model]:
     yield from pockets(measures) if in_order else ()
     for model in usual:
         yield from with_a_margin(measures, model)
+    for model, ties in product(in_order[: len(TIES)], (None, "mistake", "false")):
+        yield from with_a_margin(measures, replace(model, pocketing=Pocketing(ties)))

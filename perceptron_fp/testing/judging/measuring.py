@@ -124,7 +124,8 @@ class Measures:
         """The samples at a large scale, and mirrored if the start happens to fit them."""
         for attempt in range(4 * DRAWS if self.noise else 2):
             tried = scaled(samples, self.size * (-1) ** attempt * (1 + attempt // 2))
-            if max(map(abs, self.change(tried)[1:])) > self.noise:
+            rounding = ROUNDING * max(map(abs, self.start(len(tried[0][0]) + 1))) / self.size
+            if max(map(abs, self.change(tried)[1:])) > self.noise + rounding:
                 break
         return tried
 

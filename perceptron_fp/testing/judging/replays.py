@@ -140,9 +140,10 @@ class Replay:
         self.near = TIE + self.slack * max(self.peaks) * self.largest_input
         return ws
 
-    def errors(self, ws: Weights, ties: str) -> int:
+    def errors(self, ws: Weights, own_ties: str | None) -> int:
+        """By the test that it trains with, or else by a tie rule of its own and no margin."""
+        ties, goal = (own_ties, 0.0) if own_ties else (self.model.ties, self.model.margin)
         contests = ((xs, *self.contest(ws, xs, y, ties)) for xs, y in self.rows)
-        goal = self.model.margin
         return sum(
             not passes if self.is_tie(lead - goal, ws, xs) else lead < goal
             for xs, lead, passes, _ in contests
@@ -151,7 +152,7 @@ class Replay:
     def pocketed(self, pocket: tuple[float, Weights], ws: Weights) -> tuple[float, Weights]:
         style, parts, least = self.model.pocketing, self.model.parts, pocket[0]
         assert style
-        errors = self.errors(ws, style.ties or self.model.ties)
+        errors = self.errors(ws, style.ties)
         if least == inf:
             return errors, ws
         if parts.is_better(errors, int(least)) or (style.later_wins and errors == least):
@@ -283,6 +284,8 @@ class Replay:
     def idle_passes(self, theirs: Weights, state: State, number: int, span: Span) -> list[float]:
         """After a clean pass only a mean moves, in one direction. So halving finds its ends."""
         least, most = max(span[0], number), span[1]
+        if not self.model.averaging:
+            return [least, most] if self.gives(theirs, state) else []
         numbers = range(least - number, max(least, int(min(most, MOST_PASSES))) - number + 1)
         first, last = (self.offsets(self.result(state, numbers[k]), theirs) for k in (0, -1))
         direction = list(map(sub, last, first))

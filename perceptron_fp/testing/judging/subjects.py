@@ -139,7 +139,9 @@ class Subject:
     def length(self, samples: Samples) -> int | None:
         """Of one row of the weights that it gives."""
         outcome = self.ask(samples)
-        if outcome.kind in ("hung", "waited", "wrote"):
+        # A program may crash on a width that it does not take, but Python would raise an error.
+        has_crashed = outcome.kind == "raised" and not outcome.error and self.trial.caller.can_trace
+        if outcome.is_endless or outcome.kind == "wrote" or has_crashed:
             raise Failure(samples, outcome)
         is_whole = outcome.kind == "result" and len(outcome.result) % self.rows == 0
         return len(outcome.result) // self.rows if is_whole else None
