@@ -1,12 +1,12 @@
 """The audit's question: is there a correct learner that gives these weights, and which?"""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import chain, product
+from itertools import chain
 from math import inf
+from typing import NoReturn
 
-from toolz import groupby, unique
+from toolz import groupby
 
 from .calling.requests import Samples
 from .inquiries import Evidence, Inquiry
@@ -17,12 +17,18 @@ from .judging.any_order import (
     legal_with_a_margin,
     plain_models,
 )
-from .judging.cases import CONFLICTING, scaled
-from .judging.family import TIES, family, layouts, pa_rules
-from .judging.faults import FAULTS, ONLY_ON_MISTAKES, Fault, measured_faults, only, spoiled
+from .judging.family import family, layouts, pa_rules
+from .judging.faults import FAULTS, ONLY_ON_MISTAKES, Fault, measured_faults, spoiled
+from .judging.lookalikes import (
+    is_one_sided,
+    likely_models,
+    may_be_a_relative,
+    may_be_its_start,
+    meant_models,
+)
 from .judging.matching import ANY, QUICK, Course, Match
-from .judging.measuring import LARGEST_START, Measures, measures_of, simplest
-from .judging.models import Model, Parts, Precision, inner
+from .judging.measuring import Measures, measures_of, simplest
+from .judging.models import Model, Parts, Precision
 from .judging.replays import FEWEST_PASSES, MOST_VISITS, Replay, Unfair
 from .judging.shrinking import failure_of, is_small
 from .judging.subjects import Failure
@@ -47,14 +53,6 @@ NOT_PLAIN = (
 def kind_of(course: Course) -> tuple[object, ...]:
     model = course.model
     return model.returns, model.order == "batch", bool(model.margin)
-
-
-def is_one_sided(match: Match) -> bool:
-    """Some shuffle spares a class its updates on any one case, but not on all of them."""
-    if match.model.order != "shuffled":
-        return False
-    lopsided = (replace(match.model, parts=only(sign)) for sign in (1, -1))
-    return any(match.again(model=model).holds(match.agreed) for model in lopsided)
 
 
 def reach(course: Course) -> int:
@@ -96,11 +94,12 @@ class Audit(Inquiry[Course]):
             plain = replace(plain_models(measures)[0], bias=self.legal.model.bias)
             if legal := legal_with_a_margin(measures, plain, self.legal.failure.samples):
                 return legal
-        if (
-            self.legal
-            and not self.legal.reach.passes
-            and self.may_be_a_relative(measures, self.legal)
-        ):
+        self.refute(measures)
+
+    def refute(self, measures: Measures) -> NoReturn:
+        """No one learner has matched it. Raise Failure if a case shows that none could."""
+        legal = self.legal
+        if legal and not legal.reach.passes and may_be_a_relative(measures, legal):
             raise Inconclusive(NOT_PLAIN)
         if not measures.is_shuffled and any(
             m.agreed and m.is_telling and not m.failure for m in self.tried
@@ -190,27 +189,6 @@ class Audit(Inquiry[Course]):
                         self.tried, self.legal = [sound], None
                         raise sound.failure or Inconclusive(NO_ONE_LEARNER)
 
-    def may_be_a_relative(self, measures: Measures, legal: LegalMatch) -> bool:
-        """Such as an averaged one in a random order: it fits large samples, but by no legal run."""
-        if not (measures.is_shuffled or measures.noise) or self.subject.classes > 2:
-            return False
-        any_bias = replace(legal, noise=legal.noise + LARGEST_START * legal.model.rate)
-        with suppress(Failure, Unfair):
-            cases = list(
-                map(
-                    measures.provoked,
-                    [measures.probe(1), *self.subject.cases.fitted([CONFLICTING])],
-                )
-            )
-            once, twice = (
-                inner(measures.change(scaled(cases[0], k))[1:], cases[0][0][0]) for k in (1, 2)
-            )
-            is_in_proportion = 0 < 1.2 * once < twice < 4 * once
-            is_fitted = inner(measures.change(cases[-1])[1:], cases[-1][-1][0]) < 0
-            is_plain = not any(failure_of(any_bias.test, samples) for samples in cases)
-            return is_in_proportion and is_fitted and not is_plain
-        return False
-
     def nearest_of_each_kind(self) -> list[Course]:
         """The nearest of all comes first."""
         kinds = groupby(kind_of, (match for match in self.tried if match.is_telling)).values()
@@ -237,34 +215,13 @@ class Audit(Inquiry[Course]):
             self.subject.weights(samples)
             return None
         if reach(courses[0]) < SETTLED:  # then what was measured of it may be off
+            if self.subject.is_hurried and may_be_its_start(self.measures, samples):
+                raise Unfair  # as the smaller case of a fault that is certain
             legal = self.legal or LegalMatch(self.subject, Model())
-            for model in self.likely_models(self.measures, samples):
+            for model in likely_models(self.measures, samples):
                 with suppress(Failure):
                     return replace(legal, model=model).test(samples)
         raise max(failures, key=lambda failure: bool(failure.seen))
-
-    def likely_models(self, measures: Measures, samples: Samples) -> Iterator[Model]:
-        """The plain learners that a reader might take these weights for."""
-        rates = [self.subject.asked("rate") or 1.0]
-        if not measures.is_pa:
-            yield from plain_models(measures)
-            with suppress(Failure):  # the rate of one update on the first sample
-                pairs = zip([1, *samples[0][0]], self.subject.weights(samples))
-                rates.append(max((abs(x), abs(w / x)) for x, w in pairs if x)[1])
-        for rate in filter(None, rates):
-            yield Model(rate=rate, classes=self.subject.classes, bias=self.subject.has_bias_entry)
-
-    def meant(self, measures: Measures) -> Iterator[Model]:
-        """The correct learners that it may have been meant to be."""
-        step = measures.step or 1.0
-        orders = ["shuffled"] if measures.is_shuffled else ["cyclic", "restart", "batch"]
-        seen = self.subject.plan and self.subject.plan.step
-        for rate in unique([step, seen or self.subject.asked("rate") or 1.0, step / 2]):
-            bases = unique(layouts(measures, rate), key=lambda model: (model.bias, model.bias_sign))
-            for base, order, ties in product(bases, orders, TIES):
-                if rate != step / 2 or order == "batch":
-                    yield replace(base, order=order, restarts=order == "restart", ties=ties)
-        yield from (each.model for each in self.nearest_of_each_kind() if isinstance(each, Match))
 
     def explain(self, failure: Failure) -> Evidence:
         measures, named = self.measures, dict[Fault, Model]()
@@ -280,7 +237,13 @@ class Audit(Inquiry[Course]):
                     named = {ONLY_ON_MISTAKES: replace(match.model, on_loss=True)}
         elif measures and not measures.noise:
             factors = [simplest(measures.first_bias / (measures.step or 1))]
-            models, faults = list(self.meant(measures)), [*FAULTS, *measured_faults(factors)]
+            matched = (
+                each.model for each in self.nearest_of_each_kind() if isinstance(each, Match)
+            )
+            models, faults = (
+                [*meant_models(measures), *matched],
+                [*FAULTS, *measured_faults(factors)],
+            )
             named = self.replayed_faults(failure, models, faults)
             if not named:
                 own = [fault for fault in FAULTS if not fault.suits(Model())]

@@ -46,7 +46,9 @@ def profile_of(measures: Measures, course: Course) -> Profile:
         "none" if not model.bias else place if model.bias_sign > 0 else f"threshold {place}"
     )
     if not model.bias:
-        profile.limits.append("with no bias it cannot fit [50] False, [150] True")
+        keeps_one = subject.call and subject.call.slots and subject.call.slots.bias
+        reason = "its bias never moves, so" if keeps_one else "with no bias"
+        profile.limits.append(f"{reason} it cannot fit [50] False, [150] True")
     if subject.width:
         profile.limits.append(f"it takes only {counted(subject.width, 'feature')}")
     if model.classes == 2 and subject.ask(next(subject.cases.one_class())).kind == "raised":

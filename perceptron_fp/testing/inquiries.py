@@ -10,7 +10,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from toolz import unique
 
 from .calling.requests import Samples, Weights
-from .following.stories import Following, Story, endless_story, error_story
+from .following.endings import endless_loop, endless_story, error_story, loop_story
+from .following.statements import Statement
+from .following.stories import Following, Story
 from .following.visits import Plan
 from .judging.faults import NEVER_MOVES, Fault, spoiled
 from .judging.matching import ANY, FEWEST_CASES, QUICK, Match
@@ -61,7 +63,8 @@ class Evidence(NamedTuple):
     def diagnosis(self) -> str:
         names = listed(unique(fault.name for fault in self.faults), "or") if self.faults else ""
         cause = names and f"It gives the same weights as a learner in which {names}."
-        observed = self.failure.seen if not (cause or self.story) or self.failure.is_final else ""
+        is_told = cause or (self.story and self.story.is_proof)
+        observed = self.failure.seen if self.failure.is_final or not is_told else ""
         return " ".join(filter(None, [cause, observed, self.remark]))
 
 
@@ -105,7 +108,7 @@ class Inquiry(ABC, Generic[R]):
             smaller = (failure_of(self.test, samples) for samples in small)
             failure = next(filter(None, smaller), failure)
         evidence = self.explain(shrink(self.subject, failure, self.test))
-        if not failure.outcome.is_endless or evidence.story:
+        if not failure.outcome.is_endless or (evidence.story and evidence.story.is_proof):
             return evidence
         if self.ends_elsewhere(failure):
             return self.explain(failure)  # a smaller case was waited for only briefly
@@ -172,8 +175,14 @@ class Inquiry(ABC, Generic[R]):
         trace, result = subject.trace(samples), Weights()
         with suppress(Failure, Unfair):
             result = subject.weights(samples)
-        found: Iterator[Story] = iter(())
+        sound: set[Statement] = set()
         if trace.events and (plan := subject.plan):
             seen = model if strict else as_it_was_seen(model, plan, subject.asked("rate"))
-            found = Following(trace, plan, samples, seen, strict, model).stories(passes, result)
-        return next(found, None) or endless_story(trace)
+            following = Following(trace, plan, samples, seen, strict, model)
+            if story := next(following.stories(passes, result), None):
+                return story
+            sound = following.sound
+        story = endless_story(trace) or loop_story(trace, sound)
+        if story and not story.is_proof and outcome.kind == "hung" and endless_loop(trace):
+            return Story("Its loop has no count to end it, and goes on and on.", story.lines, True)
+        return story

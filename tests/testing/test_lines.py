@@ -75,6 +75,35 @@ def test_an_inverted_test_is_not_taken_for_a_threshold(tmp_path):
     assert "A perceptron leaves the weights as they are" in str(error)
 
 
+BATCH = """\
+import numpy as np
+def train(X, y):
+    X, w = np.c_[np.ones(len(X)), X], np.zeros(X.shape[1] + 1)
+    while (wrong := y * (X @ w) <= 0).any():
+        w = w - y[wrong] @ X[wrong]
+    return w
+"""
+ROUND_ROBIN = """\
+def train(X, y):
+    w, i, streak = [0] * (len(X[0]) + 1), 0, 0
+    while streak < len(X):
+        if y[i] * sum(a * b for a, b in zip(w, [1, *X[i]])) <= 0:
+            w = [a + y[i] * b for a, b in zip(w, [1, *X[i]])]
+        else:
+            streak += 1
+        i = (i + 1) % len(X)
+    return w
+"""
+
+
+def test_an_endless_loop_with_no_visits_to_follow(tmp_path):
+    assert caught(tmp_path, BATCH, audit, timeout=0.3).lines == (4, 5)
+
+
+def test_where_every_update_is_right_the_other_lines_are_shown(tmp_path):
+    assert caught(tmp_path, ROUND_ROBIN, audit).lines == (3, 7, 8)
+
+
 def test_a_missing_return(tmp_path):
     error = caught(tmp_path, FUNCTION.replace("    return theta, theta_0\n", ""), audit)
     assert "no `return`" in str(error)

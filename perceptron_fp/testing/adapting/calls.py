@@ -98,7 +98,9 @@ def data_of(params: list[Parameter], by_place: bool) -> list[str]:
     free = [
         p
         for p in params
-        if role(p.name) is None or (p.name == "d" and p is not params[0] and by_place)
+        # Books write D for the data, and d for the desired answers.
+        if role(p.name) is None
+        or (by_place and p.name in (["D"] if p is params[0] else ["D", "d"]))
     ]
     free = [
         p

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from math import trunc
 from typing import NamedTuple
 
-from toolz import concat, groupby
+from toolz import groupby
 
 from ..calling.requests import Samples, Weights
 from ..judging.models import Model, Precision
@@ -14,12 +14,12 @@ from ..judging.replays import FEWEST_PASSES, Replay, Unfair
 from ..wording import counted, listed, short
 from .recording import Event, Trace
 from .slicing import behind, lines_of, tests_of, with_their_sources, writers
-from .statements import LOOPS, TESTS, Line
-from .visits import Plan, Visit, iterations, same, visits
+from .statements import LOOPS, Line, Statement
+from .visits import Plan, Visit, same, visits
 
 ANY_TIES = "mistake", "false", "true", "half"
 TIE_WORDS = {"mistake": "a mistake", "false": "negative", "true": "positive"}
-MANY_TURNS, LONG_SLICE = 20, 200
+LONG_SLICE = 200
 
 
 class Story(NamedTuple):
@@ -28,53 +28,6 @@ class Story(NamedTuple):
     text: str
     lines: tuple[Line, ...]
     is_proof: bool = False
-
-
-def endless_loop(trace: Trace) -> list[Event]:
-    """The tests of a `while` loop that has turned many times, if none of them reads a counter."""
-    heads = groupby(lambda e: e.statement, (e for e in trace.events if e.statement.kind == "While"))
-    for statement, turns in heads.items() if trace.is_at_work else ():
-        bodies = [body for body, _, _ in iterations(trace, statement.lines[0])]
-        if len(turns) < MANY_TURNS or turns[-MANY_TURNS].frame != turns[-1].frame:
-            continue
-        tests = [e for e in bodies[-1] if e.statement.kind in TESTS and e.frame == turns[-1].frame]
-        depth = len(statement.inside) + 1  # a deeper test is about a sample, not about the end
-        tests = [test for test in tests if len(test.statement.inside) <= depth]
-        counters = (
-            [turn.before.get(name) for turn in turns[-MANY_TURNS:]]
-            for test in tests
-            for name in test.statement.reads
-        )
-        if not any(all(type(n) is int for n in ns) and len(set(ns)) == len(ns) for ns in counters):
-            return with_their_sources(tests, trace.events[turns[-3].position :])
-    return []
-
-
-def endless_story(trace: Trace) -> Story | None:
-    """For a loop that stays in one state."""
-    events = endless_loop(trace)
-    turns = [e.before for e in trace.events if events and e.statement is events[0].statement]
-    if not turns or any(turn != turns[-1] for turn in turns[-MANY_TURNS // 2 :]):
-        return None
-    return Story(
-        "This loop goes on for ever, and nothing changes in it.", lines_of(events, trace.events)
-    )
-
-
-def error_story(trace: Trace, lines: tuple[Line, ...]) -> Story:
-    """The line that raised, and those that made its indexes or else its arrays."""
-    raising = [event for event in trace.events if lines[-1] in event.statement.lines][-1:]
-    for event in raising if not trace.is_cut else ():
-        arrays = {
-            name for name in event.statement.reads if isinstance(event.before.get(name), tuple)
-        }
-        earlier = trace.events[: event.position]
-        made = [
-            writers([name], earlier, event.frame)[-1:]
-            for name in sorted(event.statement.indexes | arrays)
-        ]
-        lines = tuple(sorted({*lines, *lines_of(list(concat(made))[:2], trace.events)}))
-    return Story("", lines)
 
 
 @dataclass
@@ -365,19 +318,32 @@ class Following:
             return any(ws not in self.outcomes(ws, i) for i in range(len(self.samples)))
         return False
 
+    @property
+    def updating(self) -> set[Statement]:
+        """The statements that decide on an update, and those that make it."""
+        if not self.visits:
+            return set()
+        head, end = self.visits[0].events[0], self.visits[-1].events[-1].position
+        updates = writers(self.names, self.events[head.position : end + 1], head.frame)
+        tests = (test for event in updates[:1] for test in tests_of(event, self.events))
+        sources = behind(updates, self.events[head.position :][:LONG_SLICE])
+        return {event.statement for event in [*sources, *tests]}
+
+    @property
+    def sound(self) -> set[Statement]:
+        """Where no visit is wrong, the statements that write the weights are right."""
+        events = [event for visit in self.visits for event in visit.events]
+        updates = writers(self.names, events, events[0].frame) if events else []
+        tests = (test for event in updates[:1] for test in tests_of(event, events))
+        return {event.statement for event in [*updates, *tests]}
+
     def wrong_result(self, result: Weights) -> Iterator[Story]:
         """What it returns comes from the lines that do not make its running weights."""
         last, is_last = self.weights(self.visits[-1])[1], self.model.returns == "last"
         if not result or self.trace.is_cut or (same(last, result) and (is_last or not self.strict)):
             return
         head, end = self.visits[0].events[0], self.visits[-1].events[-1].position
-        updates = writers(self.names, self.events[head.position : end + 1], head.frame)
-        running = {
-            event.statement for event in behind(updates, self.events[head.position :][:LONG_SLICE])
-        }
-        running |= {
-            test.statement for event in updates[:1] for test in tests_of(event, self.events)
-        }
+        running = self.updating
         window = [
             e for e in self.events if e.statement not in running and e.statement.kind not in LOOPS
         ]

@@ -31,12 +31,15 @@ class Reach:
     is_cut: bool = False
     is_whole: bool = False  # whether it visits each sample once in each pass
     is_early: bool = False  # whether it returns weights from early in the run, as a pocket does
+    has_no_cap: bool = False  # whether it stops at no fixed number of passes, visits or updates
 
     @property
     def sure_updates(self) -> float:
         """It does not stop before so many, unless it fits."""
         if self.is_early:
             return 2
+        if self.has_no_cap:
+            return FEWEST_PASSES
         return self.passes if self.is_whole else self.passes / BY_CHANCE
 
 
@@ -63,8 +66,12 @@ def reach_of(measures: Measures, rate: float) -> Reach:
                     -0.1 < (whole - count) * copies <= EARLY_VISITS
                     for count, copies in zip(counts, COPIES)
                 )
-                is_early = max(map(mul, counts, COPIES)) < 1.5
-                return Reach(whole if is_whole else min(counts), True, is_whole, is_early)
+                few, many = sorted(map(mul, counts, COPIES))
+                is_in_order = bool(measures.first_updates) and not measures.is_shuffled
+                has_no_cap = is_in_order and not is_whole and many > max(2 * few, FEWEST_PASSES)
+                return Reach(
+                    whole if is_whole else min(counts), True, is_whole, many < 1.5, has_no_cap
+                )
             reach = Reach(min(counts))
     return reach
 

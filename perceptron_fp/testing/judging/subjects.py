@@ -8,8 +8,9 @@ from itertools import islice
 from typing import Any
 
 from ..calling.requests import Outcome, Request, Samples, Weights
+from ..following.endings import endless_loop, endless_story
 from ..following.recording import Trace
-from ..following.stories import Following, Story, endless_loop, endless_story
+from ..following.stories import Following, Story
 from ..following.visits import DISTINCT, Plan, plan_of
 from ..trials import Trial
 from .cases import Cases, scaled
