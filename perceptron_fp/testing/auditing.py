@@ -125,7 +125,7 @@ class Audit(Inquiry[Course]):
                 raise failure
         failed = [failure.samples] if failure else []
         for samples in self.answered(chain(failed, cases.first(), cases.more(model.bias, 5))):
-            failure = Failure(samples, self.subject.ask(samples), is_final=True)
+            failure = Failure(samples, self.subject.ask(samples))
             failure.story = self.story(failure, model, None, strict=False)
             if failure.story and failure.story.is_proof:
                 raise failure
@@ -237,14 +237,9 @@ class Audit(Inquiry[Course]):
                     named = {ONLY_ON_MISTAKES: replace(match.model, on_loss=True)}
         elif measures and not measures.noise:
             factors = [simplest(measures.first_bias / (measures.step or 1))]
-            matched = (
-                each.model for each in self.nearest_of_each_kind() if isinstance(each, Match)
-            )
-            models, faults = (
-                [*meant_models(measures), *matched],
-                [*FAULTS, *measured_faults(factors)],
-            )
-            named = self.replayed_faults(failure, models, faults)
+            matched = [m.model for m in self.nearest_of_each_kind() if isinstance(m, Match)]
+            models = [*meant_models(measures), *matched]
+            named = self.replayed_faults(failure, models, [*FAULTS, *measured_faults(factors)])
             if not named:
                 own = [fault for fault in FAULTS if not fault.suits(Model())]
                 relatives = [
@@ -258,4 +253,5 @@ class Audit(Inquiry[Course]):
         ]
         usual = Model("PA", on_loss=True) if measures and measures.is_pa else Model()
         model, *_ = *named.values(), *nearest, replace(usual, classes=self.subject.classes)
-        return Evidence(failure, None, tuple(named), self.story(failure, model, None, strict=False))
+        story = failure.story or self.story(failure, model, None, strict=False)
+        return Evidence(failure, None, tuple(named), story)

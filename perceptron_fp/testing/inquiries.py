@@ -25,7 +25,7 @@ from .wording import case, listed
 
 R = TypeVar("R")
 MOST_HANGS, MORE_CASES = 2, 10
-MOST_UNFAIR = 150  # replays of faults that show nothing, as they are too long or too close
+MOST_UNFAIR = 150  # replays of faults that go through every case, and yet show nothing
 
 
 def is_replayed(faulty: Match, failing: Samples, others: list[Samples]) -> bool:
@@ -153,7 +153,8 @@ class Inquiry(ABC, Generic[R]):
                     if is_replayed(match, failure.samples, others):
                         found[fault] = replace(model, parts=Parts())
                         break
-                    patience -= not match.failure
+                    if match.agreed and not match.failure:
+                        patience -= 1
             if NEVER_MOVES in found:  # many a fault would do that
                 break
         return found

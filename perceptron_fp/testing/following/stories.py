@@ -332,7 +332,8 @@ class Following:
     @property
     def sound(self) -> set[Statement]:
         """Where no visit is wrong, the statements that write the weights are right."""
-        events = [event for visit in self.visits for event in visit.events]
+        judged = (visit for visit in self.visits if visit.sample is not None)
+        events = [event for visit in judged for event in visit.events]
         updates = writers(self.names, events, events[0].frame) if events else []
         tests = (test for event in updates[:1] for test in tests_of(event, events))
         return {event.statement for event in [*updates, *tests]}

@@ -8,10 +8,7 @@ from itertools import product
 from toolz import unique
 
 from ..calling.requests import Samples
-from .any_order import (
-    LegalMatch,
-    plain_models,
-)
+from .any_order import LegalMatch, plain_models
 from .cases import CONFLICTING, scaled
 from .family import TIES, layouts
 from .faults import only
