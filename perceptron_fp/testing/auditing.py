@@ -73,8 +73,12 @@ class Audit(Inquiry[Course]):
         self.subject.find_width()
         try:
             return self.survey(measures_of(self.subject))
-        except Failure:
-            if not (self.measures and self.measures.has_drifted()):
+        except Failure as failure:
+            if not (measures := self.measures):
+                raise
+            if measures.finds_a_margin_on(failure.samples):
+                return self.survey(measures)
+            if not measures.has_drifted():
                 raise
         self.subject.outcomes.clear()
         return self.survey(measures_of(self.subject, trust_repeats=False))
@@ -89,8 +93,8 @@ class Audit(Inquiry[Course]):
             return match
         if not (measures.is_pa or self.legal) and (legal := self.in_any_order(measures)):
             return legal
-        is_random = measures.is_shuffled or measures.noise  # or a replay would have found a margin
-        if self.legal and self.legal.failure and is_random and measures.step:
+        may_hide_a_margin = measures.is_random and measures.step and not measures.margin
+        if self.legal and self.legal.failure and may_hide_a_margin:
             plain = replace(plain_models(measures)[0], bias=self.legal.model.bias)
             if legal := legal_with_a_margin(measures, plain, self.legal.failure.samples):
                 return legal
@@ -105,6 +109,9 @@ class Audit(Inquiry[Course]):
             m.agreed and m.is_telling and not m.failure for m in self.tried
         ):
             raise Inconclusive(TOO_FEW)
+        if measures.margin and measures.is_random:
+            self.look_for_proof()  # a margin allows too many runs to list, or to take a mean of
+            raise Inconclusive(NOT_PLAIN)
         courses, cases = self.nearest_of_each_kind(), self.subject.cases
         failed = [course.failure.samples for course in courses if course.failure]
         for samples in chain(failed, cases.first(), cases.more(courses[0].model.bias, 30)):
@@ -138,7 +145,7 @@ class Audit(Inquiry[Course]):
             self.rule_out_faulty_pockets()
         if not (legal.holds_in_general() and legal.holds_at_the_edges()):
             return None
-        if legal.reach.is_early and not (measures.is_shuffled or measures.noise):
+        if legal.reach.is_early and not measures.is_random:
             self.look_for_proof()
             raise legal.stops_short() or Inconclusive(UNKNOWN_POCKET)
         return legal
@@ -161,7 +168,7 @@ class Audit(Inquiry[Course]):
             if failure := match.failure:
                 is_cheap = is_small(failure.samples) and not measures.is_shuffled
                 if is_near or (is_cheap and reach(match) > SETTLED):
-                    hard.append(failure.samples)
+                    hard.insert(0, failure.samples)
         return None
 
     def with_a_stopping_rule(self) -> Match | None:

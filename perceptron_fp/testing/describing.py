@@ -7,7 +7,7 @@ from math import inf
 from toolz import unique
 
 from .judging.any_order import LegalMatch
-from .judging.family import TIES
+from .judging.family import TIES, least_lead
 from .judging.matching import Course, Match
 from .judging.measuring import Measures, simplest
 from .judging.models import Averaging
@@ -39,6 +39,9 @@ def profile_of(measures: Measures, course: Course) -> Profile:
         describe_a_replay(profile, course)
     elif isinstance(course, LegalMatch):
         describe_any_order(profile, measures, course)
+    if model.margin and not is_margin_measured(profile, measures, course):
+        profile.margin = None
+        profile.unchecked.append("the size of its margin")
     if model.classes > 2:
         profile.ties = MANY_CLASS_TIES.get(profile.ties or "", profile.ties)
     place = "last" if subject.bias_last else "first"
@@ -56,6 +59,19 @@ def profile_of(measures: Measures, course: Course) -> Profile:
     if any(outcome.kind == "raised" for outcome in subject.excused):
         profile.limits.append("it gives up with an error on a long run")
     return profile
+
+
+def is_margin_measured(profile: Profile, measures: Measures, course: Course) -> bool:
+    """Whether it was seen, or one a little smaller or larger would give other weights."""
+    model = course.model
+    if model.margin == measures.margin:
+        return True
+    if profile.rate != model.rate:  # then only their ratio is known
+        return False
+    if model.margin == least_lead(measures, replace(model, margin=0)):
+        return True
+    others = (course.again(model=replace(model, margin=k * model.margin)) for k in (0.9, 1.1))
+    return not any(other.holds(course.agreed) for other in others)
 
 
 def describe_the_start(profile: Profile, measures: Measures, course: Course) -> None:

@@ -47,7 +47,7 @@ class Profile:
     passes: int | None = None
     to_a_fit: bool = False
     order: str | None = None
-    margin: float = 0
+    margin: float | None = 0
     returns: str = "last"
     classes: int = 2
     width: int | None = None
@@ -72,7 +72,7 @@ class Profile:
         if self.first_weights and self.start == "bias":
             start = f"zero start but for a bias of {self.first_weights[0]:g}"
         ties = TIE_WORDS.get(self.ties or "")
-        if self.margin:
+        if self.margin != 0:
             ties = {
                 "mistake": "a score on the margin is a mistake",
                 "pass": "a score on the margin passes",
@@ -94,7 +94,7 @@ class Profile:
         kinds = (
             self.returns != "last" and self.returns,
             self.order == "batch" and "batch",
-            self.margin and "margin",
+            self.margin != 0 and "margin",
             self.classes > 2 and "multiclass",
             self.rule,
         )

@@ -103,7 +103,7 @@ def options_of(profile: Profile) -> dict[str, Any] | None:
     if not (is_plain and has_an_end and profile.order in ("restart", "cyclic", "batch")):
         return None
     lacks_a_rate = profile.rule == "perceptron" and not profile.rate
-    if profile.ties in ("half", "last", "pass") or lacks_a_rate:
+    if profile.ties in ("half", "last", "pass") or lacks_a_rate or profile.margin is None:
         return None
     rule: Rule = pa
     if profile.rate:

@@ -1,6 +1,7 @@
 """The perceptron's relatives as plain loops, with places to plant faults. No library code."""
 
 import math
+import random
 
 
 def dot(ws, xs):
@@ -66,6 +67,35 @@ def batch_of(passes=10, bias=1, mean=False):
             wrong = [(xs, y) for xs, y in rows if y * dot(ws, xs) <= 0]
             for xs, y in wrong:
                 ws = add(ws, y / len(rows) if mean else y, [bias, *xs[1:]])
+        return ws
+
+    return learner
+
+
+def combined(rate=1, margin=0, order="cyclic", start=0, returns="last", passes=5):
+    """The parts together. A pocket counts errors, and knows nothing of the margin."""
+
+    def learner(samples):
+        rows = signed(samples)
+        ws = [float(start)] * len(rows[0][0])
+        history = [ws]
+        for _ in range(passes):
+            visited, before = rows, ws
+            if order == "shuffle":
+                visited = random.sample(rows, len(rows))
+            if order == "draw":
+                visited = random.choices(rows, k=len(rows))
+            for xs, y in visited:
+                if y * dot(before if order == "batch" else ws, xs) <= margin:
+                    ws = add(ws, rate * y, xs)
+                if order != "batch":
+                    history.append(ws)
+            if order == "batch":
+                history.append(ws)
+        if returns == "pocket":
+            return min(history, key=lambda ws: sum(y * dot(ws, xs) <= 0 for xs, y in rows))
+        if returns == "averaged":
+            return [sum(column) / len(column) for column in zip(*history[1:])]
         return ws
 
     return learner

@@ -7,12 +7,13 @@ import pytest
 
 from perceptron_fp import Hyp, at_rate, learn
 from perceptron_fp.teaching import averaged
-from perceptron_fp.testing import Mismatch, audit, check
+from perceptron_fp.testing import Inconclusive, Mismatch, audit, check
 
 from .relatives import (
     add,
     averaged_of,
     batch_of,
+    combined,
     dot,
     loops,
     multiclass_of,
@@ -52,6 +53,26 @@ CORRECT = {
     ),
     "batch": (batch_of(), {"order": "batch", "passes": 10, "rate": 1}),
     "mean batch": (batch_of(mean=True), {"order": "batch", "divided_by": "samples"}),
+    "batch pocket": (
+        combined(0.1, order="batch", returns="pocket"),
+        {"order": "batch", "returns": "pocket", "rate": 0.1},
+    ),
+    "mean of batches from ones": (
+        combined(order="batch", start=1, returns="averaged"),
+        {"order": "batch", "returns": "averaged"},
+    ),
+    "unusual margin from ones": (combined(0.5, 0.7, start=1), {"margin": 0.7}),
+    "unusual margin, with a pocket": (combined(0.5, 0.7, returns="pocket"), {"margin": 0.7}),
+    "small margin, drawn": (combined(0.5, 0.1, "draw"), {"margin": 0.1}),
+    "shuffled pocket with a margin": (combined(0.5, 1, "shuffle", 0, "pocket"), {"margin": 1}),
+    "margin that only a tall case shows": (
+        combined(0.01, 0.7, "shuffle", 1, "pocket"),
+        {"margin": 0.7},
+    ),
+    "margin that nothing measures": (
+        partial(averaged, adjust=at_rate(0.01), passes=20, margin=0.7, order="batch"),
+        {"returns": "averaged", "margin": None},
+    ),
     "PA from ones": (pa_of(start=1), {"rule": "PA", "start": "constant"}),
     "PA-I from ones": (
         pa_of(lambda loss, norm: min(0.3, loss / norm), start=1),
@@ -82,6 +103,11 @@ FAULTY = {
 def test_a_relative_is_accepted_as_what_it_is(learner, fields):
     profile = audit(learner)
     assert {name: getattr(profile, name) for name in fields} == fields
+
+
+def test_a_mean_over_draws_is_not_accused():
+    with pytest.raises(Inconclusive):
+        audit(combined(0.5, 4, "draw", returns="averaged"))
 
 
 @pytest.mark.parametrize("learner", FAULTY.values(), ids=FAULTY)

@@ -244,7 +244,14 @@ class Following:
         head, *body = self.visits[0].events
         picking = writers([self.plan.pointer.row, self.plan.pointer.position], body, head.frame)
         is_direct = all(event.statement.indexes & head.statement.writes for event in picking)
-        return head.statement.kind == "For" and is_direct
+        return head.statement.kind == "For" and is_direct and not self.draws
+
+    @property
+    def draws(self) -> bool:
+        """Whether a pass may come to one sample twice, and other passes to others."""
+        passes = {tuple(visit.sample for visit in sweep) for sweep in self.sweeps}
+        repeats = any(len(set(seen)) < len(seen) for seen in passes if None not in seen)
+        return repeats and len(passes) > 1
 
     def exits(self, sweep: list[Visit], head: Event) -> list[Event]:
         """What ended a loop after this sweep: a `break` or a `return`, or else its head."""

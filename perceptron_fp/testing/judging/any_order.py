@@ -8,7 +8,7 @@ from operator import mul
 
 from ..calling.requests import Samples
 from .cases import countdown, scaled
-from .family import TYPED_MARGINS, layouts, with_a_margin
+from .family import TYPED_MARGINS, layouts, least_lead
 from .legality import LegalRuns
 from .matching import LONG_RUNS, Course
 from .measuring import Measures
@@ -142,7 +142,7 @@ class LegalMatch(Course):
 def plain_models(measures: Measures) -> list[Model]:
     """Under sign(0) = 0 the first step is half a step, so the rate may be twice what it seems."""
     step = measures.step or 1.0
-    plain = list(layouts(measures, step))
+    plain = [replace(model, margin=measures.margin) for model in layouts(measures, step)]
     return plain + [replace(m, rate=rate, ties="half") for rate in (2 * step, step) for m in plain]
 
 
@@ -157,10 +157,11 @@ def best_legal_match(measures: Measures) -> LegalMatch:
 
 
 def legal_with_a_margin(measures: Measures, plain: Model, failed: Samples) -> LegalMatch | None:
-    """The least margin that explains the case which `failed` without one, and all the others."""
-    measured = (model.margin for model in with_a_margin(measures, plain))
-    margins = {*TYPED_MARGINS, *(m for m in measured if float(f"{m:.2g}") == m)}
-    for margin in sorted(margins):
+    """A margin that explains the case which `failed` without one, and all the others."""
+    margins = sorted(TYPED_MARGINS)
+    if (seen := least_lead(measures, plain)) and float(f"{seen:.2g}") == seen:
+        margins.insert(0, seen)
+    for margin in margins:
         match = LegalMatch(measures.subject, replace(plain, margin=margin), noise=measures.noise)
         if match.holds([failed]) and match.agreed and match.holds_in_general():
             match = match.again(reach=reach_of(measures, plain.rate))

@@ -54,7 +54,7 @@ def large_loss(copies: int) -> Samples:
 
 
 CONFLICTING = from_signed([[3, 2], [-3, 2]])  # an update on either leaves the other wrong
-FIRST = [
+CLEAR = [  # the features alone decide each step
     mirrored(2, 3),
     mirrored(2, 3)[::-1],
     mirrored(-2, -3),
@@ -65,6 +65,9 @@ FIRST = [
     from_signed([[-3, 2], [3, 2]], [F, T]),
     from_signed([[3, 1], [5, 2], [-1, 4]], [T, T, F]),
     from_signed([[3, 1], [5, 2], [-1, 4]], [F, F, T]),
+]
+FIRST = [
+    *CLEAR,
     from_signed([[2, 1, 3], [4, 2, 5], [-3, 2, 1]], [F, T, T]),
     mirrored(2) * 2,
 ]

@@ -9,9 +9,9 @@ from math import dist, sqrt
 from toolz import concat, unique
 
 from ..calling.requests import Samples, Weights
-from .cases import mirrored, scaled
+from .cases import CLEAR, mirrored, scaled
 from .matching import MANY_PASSES, QUICK, Match
-from .measuring import HUGE, ROUNDING, Measures, simplest
+from .measuring import HUGE, LARGE, ROUNDING, Measures, simplest
 from .models import Averaging, Model, Parts, Pocketing
 from .replays import MOST_VISITS, Replay, Unfair
 from .subjects import Failure
@@ -46,8 +46,17 @@ def plain(measures: Measures, orders: Iterable[tuple[str, bool]]) -> Iterator[Mo
         yield replace(base, order=order, restarts=restarts, ties=ties)
 
 
+def with_half_batches(models: Iterable[Model]) -> Iterator[Model]:
+    """On the probes a batch may take two steps at once."""
+    for model in models:
+        yield model
+        if model.order == "batch":
+            yield replace(model, rate=model.rate / 2)
+
+
 def averaged(measures: Measures) -> Iterator[Model]:
-    for model in plain(measures, [("shuffled" if measures.is_shuffled else "cyclic", False)]):
+    orders = ["shuffled"] if measures.is_shuffled else ["cyclic", "batch"]
+    for model in with_half_batches(plain(measures, [(order, False) for order in orders])):
         is_zero = not any(model.start(measures.width + 1))  # then the rate is a mere factor
         divisors = ["any"] if is_zero else ["visits", "visits and start"]
         for divisor, lags, stops in product(divisors, (False, True), (False, True)):
@@ -55,43 +64,56 @@ def averaged(measures: Measures) -> Iterator[Model]:
 
 
 def with_other_steps(model: Model) -> Iterator[Model]:
-    """On the probes a batch takes two steps at once. A mean, or sign(0) = 0, halves a step."""
+    """On the probes a mean, or sign(0) = 0, halves a step."""
     for rate in model.rate, 2 * model.rate:
         yield replace(model, rate=rate, divided_by="samples")
         if model.ties == "mistake":
             yield replace(model, rate=rate, ties="half")
     if model.order == "batch":
-        yield replace(model, rate=model.rate / 2)
         yield replace(model, divided_by="mistakes")
 
 
 def pockets(measures: Measures) -> Iterator[Model]:
     count = measures.width + 1
-    for model in plain(measures, [*ORDERS[:2], ("cyclic", True)]):  # the last counts updates
+    orders = [*ORDERS, ("cyclic", True)]  # the last counts updates
+    for model in with_half_batches(plain(measures, orders)):
         if model.start(count)[0] == model.bias_sign * measures.start(count)[0]:
             for ties, *flags in product((None, *TIES), (False, True), (False, True), (True, False)):
                 if ties != model.ties:
                     yield replace(model, pocketing=Pocketing(ties, *flags))
 
 
-def with_a_margin(measures: Measures, model: Model) -> Iterator[Model]:
-    """The margin is the least y·score that it lets stand."""
-    if measures.subject.classes > 2 or model.pocketing or any(model.start(measures.width + 1)):
-        # Its weights do not show that plainly, so those that people type are tried.
-        is_usual = model.order in ("cyclic", "batch") and not model.divided_by
-        for margin, ties in product(TYPED_MARGINS if is_usual else (), (model.ties, "pass")):
-            if ties != "pass" or model.ties == "mistake":
-                yield replace(model, margin=margin, ties=ties)
-    if measures.subject.classes == 2 and (samples := measures.least_fitted):
+def least_lead(measures: Measures, model: Model) -> float:
+    """The least y·score that its weights let stand, which is its margin. 0 if that is not seen."""
+    if samples := measures.least_fitted:
         replay = Replay(model, samples, measures.subject.precision)
         with suppress(Unfair):
             ws = replay.after(1)[1].ws
             least = min(replay.contest(ws, xs, y, model.ties)[0] for xs, y in replay.rows)
             if least > 1e-3 * model.rate:
-                margin = simplest(least, 1e-3 * (1 + model.rate / least))
-                yield replace(model, margin=margin)
-                if model.ties == "mistake":
-                    yield replace(model, margin=margin, ties="pass")
+                return simplest(least, 1e-3 * (1 + model.rate / least))
+    return 0
+
+
+def holds_on_large_features(measures: Measures, model: Model) -> bool:
+    """There one margin is as good as another, so a failure rules out them all."""
+    if model.classes > 2 or measures.size < LARGE:
+        return True
+    cases = (scaled(samples, measures.size) for samples in measures.subject.cases.fitted(CLEAR))
+    return Match(measures.subject, replace(model, margin=1.0), most_visits=QUICK).holds(cases)
+
+
+def with_a_margin(measures: Measures, model: Model) -> Iterator[Model]:
+    if not holds_on_large_features(measures, model):
+        return
+    margins = [measures.margin, least_lead(measures, model)]
+    is_hidden = model.classes > 2 or model.pocketing or any(model.start(measures.width + 1))
+    if is_hidden and model.order in ("cyclic", "batch") and not model.divided_by:
+        margins += TYPED_MARGINS
+    for margin in unique(filter(None, margins)):
+        yield replace(model, margin=margin)
+        if model.ties == "mistake":
+            yield replace(model, margin=margin, ties="pass")
 
 
 def pa_rules(measures: Measures, parts: Parts = Parts()) -> Iterator[Model]:  # noqa: B008
@@ -162,10 +184,12 @@ def family(measures: Measures) -> Iterator[Model]:
         return
     # The legal runs take a plain learner whose order is its own.
     in_order = [] if measures.is_shuffled else list(plain(measures, ORDERS))
-    usual = [*in_order, *averaged(measures), *concat(map(with_other_steps, in_order))]
+    usual = [*with_half_batches(in_order), *averaged(measures)]
+    usual += concat(map(with_other_steps, in_order))
     yield from usual
     yield from pockets(measures) if in_order else ()
     for model in usual:
         yield from with_a_margin(measures, model)
-    for model, ties in product(in_order[: len(TIES)], (None, "mistake", "false")):
+    likeliest = with_half_batches(in_order[: len(ORDERS) * len(TIES)])
+    for model, ties in product(likeliest, (None, "mistake", "false")):
         yield from with_a_margin(measures, replace(model, pocketing=Pocketing(ties)))

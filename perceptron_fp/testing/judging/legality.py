@@ -89,7 +89,8 @@ class LegalRuns:
         return list(filter(matches, self.states))
 
     def still_wrong(self, state: State) -> list[int]:
-        leads = enumerate(self.states[state])
+        """Not merely within the margin, where a pocket may leave a sample."""
+        leads = enumerate(lead + self.model.margin for lead in self.states[state])
         return [self.positions[m] for m, lead in leads if lead < -self.doubt(state, m)]
 
     def never_visited(self, end: State, comes_again: bool) -> list[int]:

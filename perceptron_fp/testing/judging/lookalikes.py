@@ -30,7 +30,7 @@ def is_one_sided(match: Match) -> bool:
 
 def may_be_a_relative(measures: Measures, legal: LegalMatch) -> bool:
     """Such as an averaged one in a random order: it fits large samples, but by no legal run."""
-    if not (measures.is_shuffled or measures.noise) or measures.subject.classes > 2:
+    if not measures.is_random or measures.subject.classes > 2:
         return False
     any_bias = replace(legal, noise=legal.noise + LARGEST_START * legal.model.rate)
     with suppress(Failure, Unfair):

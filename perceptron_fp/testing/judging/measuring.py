@@ -6,12 +6,15 @@ from functools import cached_property
 from math import isclose, pi
 from operator import sub
 
+from toolz import partition_all
+
 from ..calling.requests import Samples, Weights
+from ..following.margins import followed_margin
 from ..trials import Inconclusive
 from ..wording import counted
 from .cases import F, T, from_signed, mirrored, on_an_axis, scaled
 from .models import Precision, zeros
-from .subjects import Failure, Subject
+from .subjects import FEW_ROWS, Failure, Subject
 
 ROUNDING = 2e-5  # the share by which a weight may be off. It allows for float32, or six digits
 SMALL, LARGE, HUGE = 4.0, 2.0**10, 2.0**24  # factors for features. The last drowns any start
@@ -174,6 +177,19 @@ class Measures:
             self.precision = "float32"
 
     @cached_property
+    def margin(self) -> float:
+        """As its visits show it. Where they show none, its weights still may."""
+        return 0 if self.is_pa else followed_margin(self.subject)
+
+    def finds_a_margin_on(self, samples: Samples) -> bool:
+        """Whether these samples show a margin that the usual ones did not."""
+        if self.is_pa or self.margin:
+            return False
+        short_enough = map(list, partition_all(FEW_ROWS, samples[: 4 * FEW_ROWS]))
+        self.margin = followed_margin(self.subject, *short_enough)
+        return bool(self.margin)
+
+    @cached_property
     def least_fitted(self) -> Samples | None:
         """The smallest mirrored pair that one update fits, which shows a margin."""
 
@@ -212,6 +228,10 @@ class Measures:
         with suppress(Failure):
             return any(at != labels.index(labels[at]) for at, labels in self.first_updates or ())
         return False
+
+    @property
+    def is_random(self) -> bool:
+        return self.is_shuffled or bool(self.noise)
 
 
 class ManyClassMeasures(Measures):
