@@ -161,7 +161,7 @@ class Audit(Inquiry[Course]):
                 continue
             self.tried.append(match)
             is_near = match.holds_in_general() and match.is_telling and not is_one_sided(match)
-            if is_near and match.holds_at_the_edges():
+            if is_near and match.holds_at_the_edges() and match.is_telling:
                 return match
             if is_near and not model.pocketing:
                 self.near = self.near or match

@@ -97,6 +97,9 @@ def describe_a_replay(profile: Profile, match: Match) -> None:
         profile.limits.append(f"it stops after {counted(int(most), 'update')}")
         profile.passes = None
 
+    if profile.to_a_fit and match.subject.asked("T"):
+        profile.limits.append("T does not end a long run")
+
     def holds(**changes: object) -> bool:
         other = match.again(model=replace(model, **changes))  # type: ignore[arg-type]
         return other.holds(match.agreed[:60]) and len(other.agreed) > len(match.agreed[:60]) / 2

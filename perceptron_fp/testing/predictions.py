@@ -1,5 +1,6 @@
 """Whether adapted code's `predict` agrees with its weights, and with how it trained."""
 
+from collections.abc import Callable, Iterator
 from itertools import chain, islice, product
 
 from ..arithmetic.ties import TIES
@@ -58,17 +59,32 @@ def check_predict(subject: Subject, model: Model) -> bool:
     return False
 
 
+def readings(subject: Subject) -> Iterator[Callable[[float], object]]:
+    """Ways to take an answer for a class: as a label that it was given, a score, or a chance."""
+    if "y12" in subject.call.names:
+        yield lambda answer: answer - 1
+    if "y21" in subject.call.names:
+        yield lambda answer: 2 - answer
+    if subject.classes > 2:
+        yield lambda answer: answer
+    else:
+        yield from (lambda answer: answer > 0, lambda answer: answer > 0.5)
+
+
 def compare(subject: Subject, model: Model, samples: Samples, text: str) -> None:
     queries = queries_for(samples, subject.weights(samples))
     outcome = subject.send(samples, wants="answers", queries=(text, queries))
     if outcome.kind != "result":
         raise LookupError
     ws = subject.weights(samples, outcome)
-    for xs, answer in zip(queries, outcome.extra):
+    answers, dues = outcome.extra, [answer_for(model, ws, xs)[0] for xs in queries]
+    disagreements = (
+        [i for i, due in enumerate(dues) if due not in (None, read(answers[i]))]
+        for read in readings(subject)
+    )
+    if fewest := min(disagreements, key=len):
+        xs, answer = queries[fewest[0]], answers[fewest[0]]
         expected, scores = answer_for(model, ws, xs)
-        given = answer if model.classes > 2 else answer > 0
-        if expected is None or given == expected:
-            continue
         name = text.partition("(")[0].rpartition(".")[2]
         score = (
             f"the score {short(scores[0])}" if model.classes == 2 else f"the scores {short(scores)}"

@@ -122,6 +122,37 @@ def test_the_call_is_worked_out_and_shown(saved, text, call, fields):
     assert {name: getattr(profile, name) for name in fields} == fields
 
 
+PREDICT = "    def predict(self, inputs):\n"
+PREDICTING = ONE_SAMPLE.replace("predict", "fires") + PREDICT + "        return {}\n"
+SCORE = "sum(w * x for w, x in zip(self.weights, inputs)) + self.bias"
+IN_ONES_AND_TWOS = PREDICTING.replace("error = label -", "error = (label == 2) -")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PREDICTING.format(SCORE),
+        PREDICTING.format(f"1 / (1 + 2 ** -({SCORE}))"),
+        IN_ONES_AND_TWOS.format("1 + self.fires(inputs)"),
+        PREDICTING.format("not self.fires(inputs)").replace("predict", "classify_as_spoilt"),
+    ],
+    ids=["a score", "a chance", "1 and 2", "another question"],
+)
+def test_an_answer_is_read_as_it_was_meant(saved, text):
+    assert not audit(saved(text)).unchecked
+
+
+def test_a_wrong_answer_in_ones_and_twos(saved):
+    call = "m = Neuron(d)\nfor x, t in list(zip(X, y12)) * 10: m.train(x, t)\nm"
+    with pytest.raises(Mismatch, match="But predict gives"):
+        audit(adapt(saved(IN_ONES_AND_TWOS.format("2 - self.fires(inputs)")), call))
+
+
+def test_a_cap_that_is_never_reached(saved):
+    text = WITH_ONES.replace("pla(X, y):", "pla(X, y, max_iter=9):")
+    assert "T does not end a long run" in audit(saved(text)).limits
+
+
 def test_a_class_and_a_function():
     namespace = {}
     exec(CLASS + LISTS, namespace)

@@ -69,6 +69,10 @@ def test_a_fault_is_caught_under_other_conventions(fault):
     caught(generate(2, fault))
 
 
+def test_adding_up_every_sample_is_no_batch():
+    caught(Generated(rate=0.01, passes=10, fault="no test"))
+
+
 def test_a_shuffled_mean_does_not_excuse_missing_updates():
     with pytest.raises((Mismatch, Inconclusive)):
         audit(Generated(order="shuffle once", passes=1, ties="half", fault="0/1 labels"))

@@ -83,6 +83,17 @@ def train(X, y):
         w = w - y[wrong] @ X[wrong]
     return w
 """
+PLUS_FOR_TIMES = """\
+import numpy as np
+def train(X, y, epochs):
+    w, b = np.zeros(X.shape[1]), 0
+    for _ in range(epochs):
+        for x, label in zip(X, y):
+            error = (label > 0) * 1 - (w @ x + b >= 0)
+            w = w + error + x
+            b = b + error
+    return w, b
+"""
 ROUND_ROBIN = """\
 def train(X, y):
     w, i, streak = [0] * (len(X[0]) + 1), 0, 0
@@ -102,6 +113,10 @@ def test_an_endless_loop_with_no_visits_to_follow(tmp_path):
 
 def test_where_every_update_is_right_the_other_lines_are_shown(tmp_path):
     assert caught(tmp_path, ROUND_ROBIN, audit).lines == (3, 7, 8)
+
+
+def test_a_line_that_is_right_by_chance_at_first_is_still_shown(tmp_path):
+    assert 7 in caught(tmp_path, PLUS_FOR_TIMES, audit).lines
 
 
 def test_a_missing_return(tmp_path):

@@ -47,7 +47,10 @@ NEVER_TRAINS = words(
     r"^main|load|read|split|generat|error|loss",
 )
 ONE_PASS = words(r"epoch|partial|step|pass$|once|single|online")
-PREDICTS = words(r"^(?!.*(proba|score|raw|accura))(predict\w*|classify\w*|infer|guess)$")
+PREDICTS = words(  # whole names alone, as `classify_wrongly` answers another question
+    r"^(predict|classify)(_?(label|class|one|single|point|sample|instance|example|row|all)e?s?)?$",
+    r"^(predictions?|infer|guess)$",
+)
 RELATIVES = {
     "averaged": words(r"av(era)?g|mean"),
     "pocket": words(r"pocket|best|bst"),

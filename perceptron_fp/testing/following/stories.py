@@ -19,7 +19,7 @@ from .visits import Plan, Visit, same, visits
 
 ANY_TIES = "mistake", "false", "true", "half"
 TIE_WORDS = {"mistake": "a mistake", "false": "negative", "true": "positive"}
-LONG_SLICE = 200
+LONG_SLICE, FURTHER_VISITS = 200, 4
 
 
 class Story(NamedTuple):
@@ -119,17 +119,30 @@ class Following:
                 f"{text}\nOnly an update should change them.", self.made(names, window)
             )
 
+    def due_instead(self, visit: Visit) -> Weights | None:
+        """The weights that it should have left, if it left others."""
+        before, after = self.weights(visit)
+        with suppress(Unfair):
+            if visit.sample is not None:
+                allowed = self.outcomes(before, visit.sample)
+                if not any(same(after, ws) for ws in allowed) or self.is_stuck(visit):
+                    has_moved = after != before or self.is_stuck(visit)
+                    return next((ws for ws in allowed if (ws != before) == has_moved), allowed[0])
+        return None
+
     def wrong_visits(self) -> Iterator[Story]:
         for earlier, visit in zip([None, *self.visits], self.visits):
-            before, after = self.weights(visit)
             yield from self.changes_between(earlier, visit) if earlier else ()
-            with suppress(Unfair):
-                if visit.sample is not None:
-                    allowed = self.outcomes(before, visit.sample)
-                    if not any(same(after, ws) for ws in allowed) or self.is_stuck(visit):
-                        has_moved = after != before or self.is_stuck(visit)
-                        alike = (ws for ws in allowed if (ws != before) == has_moved)
-                        yield self.wrong_visit(visit, next(alike, allowed[0]))
+            if expected := self.due_instead(visit):
+                yield self.wrong_visit(visit, expected)
+
+    def wrong_variables(self, first: Visit) -> list[str]:
+        """One may be right by chance at the first wrong visit, so the next few count too."""
+        names: list[str] = []
+        for visit in self.visits[self.visits.index(first) :][:FURTHER_VISITS]:
+            if expected := self.due_instead(visit):
+                names += self.differing(expected, self.weights(visit)[1])
+        return list(dict.fromkeys(names))
 
     @property
     def begins_rightly(self) -> bool:
@@ -182,7 +195,7 @@ class Following:
             f"It has {self.shown(before)}, so {score}.\n"
             f"{who} {due}.\nThis code {did}."
         )
-        wrong = self.differing(expected, after)
+        wrong = self.wrong_variables(visit)
         events = self.to_blame(visit, wrong, is_due == has_moved, scores)
         if visit.is_altered:
             head = self.visits[0].events[0]
