@@ -54,6 +54,8 @@ def profile_of(measures: Measures, course: Course) -> Profile:
         profile.limits.append(f"{reason} it cannot fit [50] False, [150] True")
     if subject.width:
         profile.limits.append(f"it takes only {counted(subject.width, 'feature')}")
+    if subject.least_width > 1:
+        profile.limits.append("it raises an error on a single feature")
     if model.classes == 2 and subject.ask(next(subject.cases.one_class())).kind == "raised":
         profile.limits.append("it refuses samples of one class")
     if any(outcome.kind == "raised" for outcome in subject.excused):

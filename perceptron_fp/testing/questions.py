@@ -67,6 +67,8 @@ def checked(subject: Subject, task: Task) -> list[str]:
     if task.method.passes:
         check_passes(subject, match.model)
     check_prediction(check, match.model)
+    if subject.least_width > 1:
+        subject.unchecked["a single feature, on which it raises an error"] = None
     return list(subject.unchecked)
 
 

@@ -148,6 +148,27 @@ def test_a_wrong_answer_in_ones_and_twos(saved):
         audit(adapt(saved(IN_ONES_AND_TWOS.format("2 - self.fires(inputs)")), call))
 
 
+def test_printing_a_second_weight_is_a_limit_and_hides_no_fault(saved):
+    printing = LISTS.replace("    return w, b", "    print(w[0], w[1])\n    return w, b")
+    assert "it raises an error on a single feature" in audit(saved(printing)).limits
+    with pytest.raises(Mismatch):
+        audit(saved(TWO_BRANCHES.replace("zip(w, [1, *x])) > 0", "zip(w, [1, x[0], x[1]])) > 0")))
+
+
+def test_a_variable_of_our_loop_is_not_its_weights(saved):
+    text = """
+class Neuron:
+    def __init__(self):
+        self.v = [0, 0, 0]
+
+    def train(self, row):
+        if row[2] * (self.v[0] + self.v[1] * row[0] + self.v[2] * row[1]) <= 0:
+            self.v = [v + row[2] * x for v, x in zip(self.v, [1, *row])]
+"""
+    call = "n = Neuron()\nfor r in rows(X, y) * T: n.train(r)\nn.v"
+    assert audit(adapt(saved(text), call)).width == 2
+
+
 def test_a_cap_that_is_never_reached(saved):
     text = WITH_ONES.replace("pla(X, y):", "pla(X, y, max_iter=9):")
     assert "T does not end a long run" in audit(saved(text)).limits

@@ -7,6 +7,8 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from toolz import concat
+
 from ..calling.requests import Outcome, Request, Samples, as_weights
 from ..following.recording import recorded
 from ..following.statements import CALL, line_at, names, where_raised
@@ -125,7 +127,8 @@ def trained(code: Code, request: Request) -> Outcome:
     data = data_for(call, request.samples, settings["k"])
     scope = {**own, **settings, **{n: v if n == "d" else wrap(v) for n, v in data.items()}}
     scope["rows"] = lambda X, y: wrap([[*xs, label] for xs, label in zip(X, y)])
-    made = names(ast.walk(ast.parse(call.text)), ast.Store)
+    nodes = list(ast.walk(ast.parse(call.text)))
+    made = names(nodes, ast.Store)
     if missing := [n for n in call.names - made - {*scope, *vars(builtins)} if n[0] != "."]:
         raise Unclear(f"it has no {min(missing)}")
     called = evaluate(call.text, scope)
@@ -133,7 +136,9 @@ def trained(code: Code, request: Request) -> Outcome:
     scope["model"] = model = next(objects, None)
     kept = {f"model.{name}": value for name, value in getattr(model, "__dict__", {}).items()}
     kept |= {name: own[name] for name in names(nodes_of(called.code), ast.Load) if name in own}
-    kept |= {name: scope[name] for name in made | (data.keys() & {"w", "w1"}) if name in scope}
+    loops = (ast.walk(node.target) for node in nodes if isinstance(node, ast.For))
+    assigned = made - names(concat(loops), ast.Store)  # a loop's variable holds our own data
+    kept |= {name: scope[name] for name in assigned | (data.keys() & {"w", "w1"}) if name in scope}
     values = {
         place: (n, value) for place, n, value in offered(called.returned, called.labels, kept)
     }

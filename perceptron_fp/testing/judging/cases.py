@@ -88,11 +88,12 @@ class Cases(NamedTuple):
     width: int | None
     classes: int
     seed: int = 0
+    least_width: int = 1
 
     def fitted(self, cases: Iterable[Sequence[tuple[Sequence[float], Any]]]) -> Iterator[Samples]:
         """At the candidate's width, and with every class. Those that cannot be are left out."""
         for samples in cases:
-            width = self.width or len(samples[0][0]) + self.classes - 2
+            width = self.width or max(self.least_width, len(samples[0][0]) + self.classes - 2)
             if (spare := width - len(samples[0][0])) < 0:
                 continue
             rows = [([*map(float, xs), *[0.0] * spare], y) for xs, y in samples]
@@ -110,7 +111,7 @@ class Cases(NamedTuple):
         """Rows of small multiples of the unit, with every class, that some planes separate."""
         draw, width = (
             Random(f"{self.seed} {key}").random,
-            self.width or max(width, min(2, self.classes - 1)),
+            self.width or max(width, self.least_width, min(2, self.classes - 1)),
         )
 
         def between(low: int, high: int) -> int:

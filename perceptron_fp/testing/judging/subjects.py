@@ -46,6 +46,7 @@ class Subject:
     call: Any = None  # how adapted code is called
     settings: Mapping[str, Any] = field(default_factory=dict)
     width: int | None = None  # if it takes only one
+    least_width: int = 1
     has_bias_entry: bool = True
     bias_last: bool = False
     precision: Precision = field(default_factory=Precision)
@@ -60,7 +61,7 @@ class Subject:
 
     @property
     def cases(self) -> Cases:
-        return Cases(self.width, self.classes, self.seed)
+        return Cases(self.width, self.classes, self.seed, self.least_width)
 
     @property
     def rows(self) -> int:
@@ -166,6 +167,9 @@ class Subject:
             if len(lengths) == 1 or (extras and self.length(case(most)) == max(lengths)):
                 width = usual = max(extras, key=lambda d: (d + extras[d], extras[d]))
         self.width, self.has_bias_entry = width, extra(usual) != 0
+        if not width and self.classes == 2 and extra(2) is not None:
+            # As when it prints or plots its second weight.
+            self.least_width = 2 if self.ask(case(1)).kind == "raised" else 1
 
     def weights(self, samples: Samples, outcome: Outcome | None = None) -> Weights:
         """Bias first, in every row. If it gives none, this raises Failure, or else Unfair."""
