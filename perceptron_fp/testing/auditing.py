@@ -103,15 +103,14 @@ class Audit(Inquiry[Course]):
     def refute(self, measures: Measures) -> NoReturn:
         """No one learner has matched it. Raise Failure if a case shows that none could."""
         legal = self.legal
-        if legal and not legal.reach.passes and may_be_a_relative(measures, legal):
+        is_odd = legal and not legal.reach.passes and may_be_a_relative(measures, legal)
+        if is_odd or (measures.margin and measures.is_random):
+            self.look_for_proof()  # its runs are too many to list, or to take a mean of
             raise Inconclusive(NOT_PLAIN)
         if not measures.is_shuffled and any(
             m.agreed and m.is_telling and not m.failure for m in self.tried
         ):
             raise Inconclusive(TOO_FEW)
-        if measures.margin and measures.is_random:
-            self.look_for_proof()  # a margin allows too many runs to list, or to take a mean of
-            raise Inconclusive(NOT_PLAIN)
         courses, cases = self.nearest_of_each_kind(), self.subject.cases
         failed = [course.failure.samples for course in courses if course.failure]
         for samples in chain(failed, cases.first(), cases.more(courses[0].model.bias, 30)):

@@ -105,9 +105,10 @@ def test_a_relative_is_accepted_as_what_it_is(learner, fields):
     assert {name: getattr(profile, name) for name in fields} == fields
 
 
-def test_a_mean_over_draws_is_not_accused():
+@pytest.mark.parametrize("margin", [0, 4])
+def test_a_mean_over_draws_is_not_accused(margin):
     with pytest.raises(Inconclusive):
-        audit(combined(0.5, 4, "draw", returns="averaged"))
+        audit(combined(0.5, margin, "draw", returns="averaged"))
 
 
 @pytest.mark.parametrize("learner", FAULTY.values(), ids=FAULTY)

@@ -13,7 +13,7 @@ from .cases import CONFLICTING, scaled
 from .family import TIES, layouts
 from .faults import only
 from .matching import Match
-from .measuring import LARGEST_START, Measures
+from .measuring import LARGE, LARGEST_START, Measures
 from .models import Model, inner
 from .replays import Unfair
 from .shrinking import failure_of
@@ -45,7 +45,8 @@ def may_be_a_relative(measures: Measures, legal: LegalMatch) -> bool:
         )
         is_in_proportion = 0 < 1.2 * once < twice < 4 * once
         is_fitted = inner(measures.change(cases[-1])[1:], cases[-1][-1][0]) < 0
-        is_plain = not any(failure_of(any_bias.test, samples) for samples in cases)
+        larger = (scaled(samples, LARGE) for samples in cases)  # or the noise would excuse a mean
+        is_plain = not any(failure_of(any_bias.test, samples) for samples in larger)
         return is_in_proportion and is_fitted and not is_plain
     return False
 
