@@ -5,6 +5,7 @@
 (True, False)
 """
 
+from . import algorithm
 from .algorithm import pla
 from .arithmetic import Num, OutOfRange
 from .budget import NotConverged
@@ -20,6 +21,7 @@ from .separability import NotSeparable, separate, widest
 __version__ = "0.1.0"
 
 test.__test__ = False  # type: ignore[attr-defined]  # or pytest collects it where it is imported
+algorithm.Update = Update  # type: ignore[attr-defined]  # where early pickles look for it
 
 __all__ = [
     "Aug",

@@ -2,12 +2,13 @@
 
 from collections.abc import Sized
 from contextlib import suppress
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from . import costs
 from .runs.method import H, Method
-from .runs.steps import Run, S, finish, steps
-from .separability import NotSeparable, Search
+from .runs.steps import Run, S, steps
+from .searches import Searches, finish
+from .separability import NotSeparable
 from .separability.certificates import WHERE
 
 SHARE = 4  # the search gets one part of work for this many of the loop's
@@ -29,14 +30,6 @@ class NotConverged(RuntimeError):
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (str(self), self.hyp, self.separable), self.__dict__
-
-
-class Searches(NamedTuple):
-    """Searches for a proof: about the samples, and about their floats as those print."""
-
-    exact: Search[object]
-    printed: Search[object] | None = None
-    advice: str = ""  # for a run that reaches its cap
 
 
 class Budget:

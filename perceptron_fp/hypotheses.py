@@ -6,7 +6,7 @@ from operator import add, sub
 from typing import Any
 
 from .arithmetic.number_types import Num, Vector, written
-from .arithmetic.ties import agrees, check_ties, shown_ties
+from .arithmetic.ties import Ties, agrees, check_ties, shown_ties
 from .arithmetic.values import check_type, vector
 from .arithmetic.vectors import dot, zip_with
 from .samples import Aug, Sample, aug
@@ -18,13 +18,13 @@ Classifier = Callable[[Iterable[Num]], bool]
 class Hyp:
     """Weights, bias first. `Hyp(())` is all zeros at any width.
 
-    `ties` is the tie rule that it was learned under, which `lift` follows.
+    `ties` is the tie rule that it was learned under, which says what a score of 0 means.
     """
 
     ws: Vector
-    ties: str = field(default="false", compare=False)
+    ties: Ties = field(default="false", compare=False)
 
-    def __init__(self, ws: Iterable[Num], ties: str = "false") -> None:
+    def __init__(self, ws: Iterable[Num], ties: Ties = "false") -> None:
         object.__setattr__(self, "ws", vector(ws, "weight"))
         if ties != "false":
             object.__setattr__(self, "ties", check_ties(ties))
@@ -34,21 +34,21 @@ class Hyp:
 
 
 def ap(h: Hyp, a: Aug) -> bool:
-    """The hypothesis's answer for an augmented input. A score of 0 is False.
+    """The hypothesis's answer for an augmented input: by default, whether its score is above 0.
 
     >>> ap(Hyp([-2, 2, 1]), aug([1, 1])), ap(Hyp([-2, 2, 1]), aug([1, 0]))
     (True, False)
     """
-    return dot(h.ws, a.xs) > 0
+    return agrees(dot(h.ws, a.xs), True, h.ties)
 
 
 def test(h: Hyp, s: Sample) -> bool:
-    """Whether the hypothesis gives the sample's answer.
+    """Whether the hypothesis gives the sample's answer. Under ties="mistake", a score of 0 fails.
 
     >>> test(Hyp([0, 0]), Sample(aug([2]), False))
     True
     """
-    return ap(h, s.a) == s.y
+    return agrees(dot(h.ws, s.a.xs), s.y, h.ties)
 
 
 def adjust(h: Hyp, s: Sample) -> Hyp:
@@ -58,20 +58,19 @@ def adjust(h: Hyp, s: Sample) -> Hyp:
     Hyp(ws=(1, 2, 3))
     """
     op = add if s.y else sub
-    return Hyp(zip_with(op, h.ws, s.a.xs))
+    return Hyp(zip_with(op, h.ws, s.a.xs), h.ties)
 
 
-def lift(h: Hyp, *, ties: str | None = None) -> Classifier:
+def lift(h: Hyp, *, ties: Ties | None = None) -> Classifier:
     """The hypothesis as a function from features to an answer.
 
     >>> lift(Hyp([-2, 2, 1]))([1, 1])
     True
     """
     check_type(h, Hyp, "pass Hyp(weights), or use kernel.lift for the kernel form")
-    rule = h.ties if ties is None else check_ties(ties)
-    if rule == "false":  # the original's
-        return lambda xs: ap(h, aug(xs))
-    return lambda xs: agrees(score(h, xs), True, rule)
+    if ties is not None:
+        h = Hyp(h.ws, ties)
+    return lambda xs: ap(h, aug(xs))
 
 
 def score(h: Hyp, xs: Iterable[Num]) -> Any:

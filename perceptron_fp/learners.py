@@ -9,7 +9,8 @@ from .rules import Rule
 from .runs.linear import begin
 from .runs.method import Conventions, FitOptions, LearnOptions, Method
 from .runs.reading import Pairs
-from .runs.steps import Update, finish, steps, updates
+from .runs.steps import Update, steps, updates
+from .searches import finish
 
 
 def fit(samples: Pairs, adjust: Rule = adjust, **options: Unpack[FitOptions[Hyp]]) -> Hyp:

@@ -8,11 +8,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
 
-from .arithmetic.number_types import Num, for_updating, in_type_of, overflow
+from .arithmetic.number_types import Num, in_type_of, overflow
 from .arithmetic.values import parameter
-from .arithmetic.vectors import add_multiple, dot, squared_norm
+from .arithmetic.vectors import dot
 from .hypotheses import Hyp
-from .rules import Rule, Traits, checked_hyp
+from .rules import Rule, Traits
 from .samples import Sample
 
 
@@ -25,7 +25,7 @@ def hinge(score: Num, y: bool) -> Any:
 class PassiveAggressive(Traits, ABC):
     """The update w + τ·y·x. A subclass gives the size of τ."""
 
-    due_on_loss = has_step = True
+    due_on_loss = True
     steps_at_norm_0 = False
 
     @abstractmethod
@@ -40,13 +40,6 @@ class PassiveAggressive(Traits, ABC):
         except OverflowError:
             raise overflow("the step") from None
         return tau if y else -tau
-
-    def __call__(self, h: Hyp, s: Sample) -> Hyp:
-        ws, xs = for_updating(h.ws, s.a.xs)
-        score = dot(ws, xs)
-        if (score if s.y else -score) >= 1 or (norm := squared_norm(xs)) == 0:
-            return h
-        return checked_hyp(add_multiple(ws, self.step(score, norm, s.y), xs))
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,7 +111,10 @@ class OnLoss(Traits):
     due_on_loss = True
 
     def __call__(self, h: Hyp, s: Sample) -> Hyp:
-        return self.rule(h, s) if hinge(dot(h.ws, s.a.xs), s.y) else h
+        if not hinge(dot(h.ws, s.a.xs), s.y):
+            return h
+        new = self.rule(h, s)
+        return Hyp(new.ws, h.ties) if isinstance(new, Hyp) and new.ties != h.ties else new
 
 
 def aggressive(rule: Rule) -> Rule:

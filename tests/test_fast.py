@@ -19,7 +19,7 @@ from scipy import sparse
 
 import perceptron_fp as reference
 from perceptron_fp import Hyp, NotConverged, NotSeparable, OutOfRange, fast, pa, pa1
-from perceptron_fp.fast import learners, separability
+from perceptron_fp.fast import runs, separability
 from perceptron_fp.fast.separability import confirmed_separator
 from perceptron_fp.testing import check, strategies
 
@@ -108,7 +108,7 @@ def test_the_references_bits(rule, table, layout, order, options, seed):
 
 @pytest.mark.parametrize("order", ["restart", "cyclic", "random"])
 def test_pauses_change_nothing(monkeypatch, order):
-    monkeypatch.setattr(learners, "SLICE", 100)
+    monkeypatch.setattr(runs, "SLICE", 100)
     X, y = gaussian(300, 5, margin=0.05)
     assert fast.fit(X, y, order=order, seed=1) == reference.fit(zip(X, y), order=order, seed=1)
     assert fast.learn(X, y, pa) == reference.learn(zip(X, y), pa)

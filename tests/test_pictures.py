@@ -247,3 +247,15 @@ def test_each_class_has_its_region():
     for xs, y in samples:
         inside = [region.get_path().contains_point(xs) for region in ax.patches]
         assert inside == [y == name for name in h.classes]
+
+
+def test_many_classes_need_no_result():
+    ax = plot([([0, 0], "a"), ([1, 0], "b"), ([0, 1], "c")])
+    assert [text.get_text() for text in ax.get_legend().get_texts()] == ["a", "b", "c"]
+
+
+def test_an_animation_fills_a_slide(tmp_path):
+    with pyplot.rc_context({"figure.figsize": (8, 4.5), "font.size": 20}):
+        ax = animate(AND, tmp_path / "slide.gif", max_frames=1)
+    assert ax.get_position().height > 0.5
+    assert ax.get_legend().get_window_extent().x1 <= ax.figure.bbox.width

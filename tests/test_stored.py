@@ -9,7 +9,7 @@ from fractions import Fraction
 import pytest
 
 import perceptron_fp
-from perceptron_fp import kernel
+from perceptron_fp import kernel, multiclass, teaching
 
 from .common import ROOT
 
@@ -20,6 +20,7 @@ CASES = [(release["names"], case) for release in RELEASES for case in release["c
 @pytest.mark.parametrize(("names", "case"), CASES, ids=[case["equals"] for _, case in CASES])
 def test_stored_pickles_open(names, case):
     scope = {**vars(perceptron_fp), "kernel": kernel, "Fraction": Fraction, "Decimal": Decimal}
+    scope |= {"multiclass": multiclass, "teaching": teaching}
     scope |= {name: eval(text) for name, text in names.items()}
     loaded = pickle.loads(b64decode(case["pickle"]))
     if "attribute" in case:

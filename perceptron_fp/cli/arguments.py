@@ -96,6 +96,7 @@ def add_fit(command: ArgumentParser) -> None:
 def add_separate(command: ArgumentParser) -> None:
     add = command.add_argument
     add_file(command)
+    add("--multiclass", action="store_true", help="weights for each of several classes")
     add("--widest", action="store_true", help="the separator with the widest margin")
     add("--no-bias", dest="bias", action="store_false", help="keep the bias at 0")
 
@@ -196,6 +197,8 @@ def parse(argv: Sequence[str]) -> Namespace:
             fail("it takes one file; for a folder of them, use grade")
         if options.call and not is_file:
             fail("--call is for a .py or .ipynb file")
+    if getattr(options, "positive", None) and options.multiclass:
+        fail("--multiclass takes no --positive")
     if "rule" not in options:
         return options
     if (options.C is None) == (options.rule in ("pa1", "pa2")):
@@ -240,11 +243,12 @@ def rule_of(options: Namespace) -> Rule:
 
 
 def method_of(options: Namespace) -> Method:
-    ties, returns, start = options.ties or "false", options.returns, None
+    ties: Any = options.ties or "false"
+    returns, start = options.returns, None
     if options.ties == ("true" if options.multiclass else "first"):
         raise ValueError("--ties is first or mistake with --multiclass, and never first without it")
-    if options.multiclass and (options.start or getattr(options, "positive", None)):
-        raise ValueError("--multiclass takes neither --start nor --positive")
+    if options.multiclass and options.start:
+        raise ValueError("--multiclass takes no --start")
     if options.start is not None:
         cells = re.split(r"\s*,\s*|\s+", options.start.strip(" ()[]"))
         start = Hyp([number_of(options, "--start", cell) for cell in cells])

@@ -1,7 +1,6 @@
 """perceptron-fp fit"""
 
 import json
-import shlex
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +14,7 @@ from .arguments import FAILED
 from .progress import progress, say
 from .reading import Dataset
 from .training import Training, errors
-from .verdicts import proof_report, read
+from .verdicts import print_weights, proof_report, read, weights_of
 
 PICTURES = ".png", ".svg", ".pdf", ".gif"
 
@@ -24,7 +23,7 @@ def run(options: Namespace) -> int:
     """Whether there are weights to show for it."""
     table = read(options)
     tests = read(options, table) if options.test else None
-    classes = tuple(table.classes.meanings.values()) if options.multiclass else None
+    classes = table.many_classes
     if options.plot:
         check_plot(table, Path(options.plot), classes)
     result: Any
@@ -32,11 +31,8 @@ def run(options: Namespace) -> int:
         if options.trace:
             show_trace(table, options, classes)
         with progress() as show:
-            training = Training(table, options.method, show)
-            if classes or options.returns != "last":
-                result = training.relative(classes, options.returns)
-            else:
-                result = training.weights()
+            training = Training(table, options.method, options.returns, show)
+            result = training.result()
         report = {"weights": weights_of(result), "updates": training.updates}
     except NotSeparable as error:
         result, report = error, proof_report(table, error, options.bias)
@@ -49,10 +45,10 @@ def run(options: Namespace) -> int:
             "last": weights_of(result),
         }
         known = "is separable" if error.separable else "may or may not be separable"
+        separate = "perceptron-fp separate --multiclass" if classes else "perceptron-fp separate"
         say(
             f"no fit after {options.method.max_updates:,} updates. The data {known}. Rescale the "
-            "features, use perceptron-fp separate, or pass --max-updates none to go on as the "
-            "original does."
+            f"features, use {separate}, or pass --max-updates none to go on as the original does."
         )
     except OverflowError as error:
         raise ValueError(str(error).replace("exact(samples)", "--exact")) from None
@@ -64,18 +60,11 @@ def run(options: Namespace) -> int:
             report["test_errors"] = count_errors(result, tests, "test row")
     if options.json:
         print(json.dumps(report, default=str))
-    elif "weights" in report and classes:
-        for name, h in zip(classes, result.hyps):
-            print(shlex.quote(name), *h.ws)
     elif "weights" in report:
-        print(*result.ws)
+        print_weights(result)
     if options.plot:
         draw(table, result, options, classes)
     return 0 if "weights" in report else FAILED
-
-
-def weights_of(h: Any) -> Any:
-    return [each.ws for each in h.hyps] if hasattr(h, "hyps") else h.ws
 
 
 def count_errors(h: Any, table: Dataset, noun: str) -> int:
@@ -91,9 +80,8 @@ def show_trace(table: Dataset, options: Namespace, classes: Any) -> None:
     from ..teaching.tables import Layout, tabulate
 
     method, learner = options.method, Learner(options.method, None, classes)
-    layout = Layout(
-        options.trace_rows, False, options.returns, "line", table.lines.__getitem__, "--trace-rows"
-    )
+    named = table.lines.__getitem__, table.labels.__getitem__
+    layout = Layout(options.trace_rows, *named, False, options.returns, "line", "--trace-rows")
     if not method.passes and method.max_updates in range(layout.max_rows):
         layout = replace(layout, max_rows=method.max_updates, option="--max-updates")
     by_hand = Learner(method, None, classes).at_length

@@ -1,17 +1,21 @@
 """perceptron-fp separate, and what `fit` shares with it. Verdicts are about numbers as written."""
 
 import json
+import shlex
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from itertools import chain
 from math import log10
 from typing import Any
 
+from ..arithmetic.ties import Ties
 from ..hypotheses import Hyp
-from ..runs.steps import finish
-from ..separability import NotSeparable, Search, search
+from ..multiclass import separability as many
+from ..multiclass.runs import positions_of
+from ..searches import Search, finish
+from ..separability import NotSeparable, search
 from ..separability.certificates import in_words
 from .arguments import FAILED
 from .progress import progress, say
@@ -33,12 +37,26 @@ def read(options: Namespace, training: Dataset | None = None) -> Dataset:
     return table
 
 
-def search_in(table: Dataset, bias: bool, ties: str, least_norm: bool = False) -> Search[Hyp]:
+def search_in(table: Dataset, bias: bool, ties: Ties, least_norm: bool = False) -> Search[Any]:
     def entries(i: int) -> Iterable[tuple[int, object]]:
         return chain([(0, int(bias))], ((j + 1, x) for j, x in table.as_written(i)))
 
-    rows = ((entries(i), y) for i, y in enumerate(table.labels))
-    return search(rows, table.width + 1, bias, ties, least_norm)
+    question = table.width + 1, bias, ties, least_norm
+    if classes := table.many_classes:
+        return many.search(entries, positions_of(table.labels, classes), classes, *question)
+    return search(((entries(i), y) for i, y in enumerate(table.labels)), *question)
+
+
+def weights_of(h: Any) -> Any:
+    return h.ws if isinstance(h, Hyp) else [each.ws for each in h.hyps]
+
+
+def print_weights(h: Any, show: Callable[[Any], object] = str) -> None:
+    if isinstance(h, Hyp):
+        print(*map(show, h.ws))
+        return
+    for name, each in zip(h.classes, h.hyps):
+        print(shlex.quote(name), *map(show, each.ws))
 
 
 def is_long(numbers: Iterable[Fraction]) -> bool:
@@ -59,17 +77,15 @@ def proof_report(table: Dataset, error: NotSeparable, bias: bool) -> dict[str, o
         return [table.lines[i] for i in error.proof if table.labels[i] == y]
 
     proof: dict[int, Any] = {}
-    if isinstance(table.labels[0], bool):
+    if not table.many_classes:
         proof = {table.lines[i]: c for i, c in error.proof.items()}
         names = [f"line {table.lines[i]} ({table.labels[i]})" for i in error.proof]
         reason = in_words(lines(True), lines(False), bias, "line")
     else:
-        from ..multiclass import separability
-
         for (i, other), c in error.proof.items():
             proof.setdefault(table.lines[i], {})[other] = c
         names = [f"line {table.lines[i]} against {other!r}" for i, other in error.proof]
-        reason = separability.in_words(list(proof), "line")
+        reason = many.in_words(list(proof), "line")
     say(f"{reason}, with these weights:")
     shortened = is_long(error.proof.values())
     for name, c in zip(names[: MOST_LINES if shortened else None], error.proof.values()):
@@ -89,14 +105,17 @@ def run(options: Namespace) -> int:
     except NotSeparable as error:
         report = {"separable": False, **proof_report(table, error, options.bias)}
     else:
-        report = {"separable": True, "weights": h.ws}
+        report = {"separable": True, "weights": weights_of(h)}
         which = "the shortest weights" if options.widest else "weights"
-        say(f"separable: these are {which}, bias first, that give every row y·score ≥ 1")
+        goal = "its class a lead of 1 or more" if table.many_classes else "y·score ≥ 1"
+        say(f"separable: these are {which}, bias first, that give every row {goal}")
         if not options.json and sys.stdout.isatty() and is_long(filter(None, h.ws)):
-            print(*map(in_short, h.ws))
+            print_weights(h, in_short)
             say("They are rounded for the terminal. --json, or a pipe, gives them exactly.")
         elif not options.json:
-            print(*h.ws)
+            print_weights(h)
+    if table.many_classes:
+        report["classes"] = table.many_classes
     if options.json:
         print(json.dumps(report, default=str))
     return 0 if "weights" in report else FAILED

@@ -1,6 +1,6 @@
 """Users' arrays, frames and sparse matrices become float64 rows, with the reference's errors."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -11,9 +11,11 @@ from scipy import sparse
 
 from .. import costs
 from ..arithmetic.number_types import EXACT_INTS, Vector, other_width, too_long_for_float
-from ..arithmetic.values import check_type, number, row, vector
+from ..arithmetic.values import check_type, number, plain, row, vector
 from ..hypotheses import Hyp
-from ..runs.reading import blame, check_widths, labelled
+from ..multiclass.hypotheses import MultiHyp, as_class
+from ..multiclass.runs import positions_of
+from ..runs.reading import blame, check_widths, labelled, read_pairs
 from .sparse import checked_csr, is_tidy, tidy
 from .types import Array, Rows
 
@@ -189,8 +191,25 @@ def read_labels(y: Any, height: int) -> Array:
     return read_only(np.ascontiguousarray(ys))
 
 
-def read_weights(h: Hyp, matrix: Matrix) -> Array:
+def read_classes(y: Any, classes: Sequence[Hashable], height: int) -> Array:
+    """The position of each label among the classes."""
+    if getattr(y, "ndim", 1) != 1:
+        raise TypeError(f"y must be a flat sequence of labels, not {y.ndim}-dimensional")
+    labels, positions = list(plain(y)), {label: k for k, label in enumerate(classes)}
+    if len(labels) != height:
+        raise ValueError(f"X has {height} rows, but y has {len(labels)} labels")
+    try:
+        ys = np.fromiter(map(positions.__getitem__, labels), np.int64, height)
+    except (KeyError, TypeError):  # the reference's reading says what is wrong
+        checked = [label for _, label in read_pairs(enumerate(labels), int, as_class)]
+        ys = np.array(positions_of(checked, classes), np.int64)
+    return read_only(ys)
+
+
+def read_weights(h: Hyp | MultiHyp, matrix: Matrix) -> Array:
     """A fresh array of the weights, for rows of this matrix."""
+    if isinstance(h, MultiHyp):
+        return np.array([read_weights(each, matrix) for each in h.hyps])
     check_type(h, Hyp, "pass Hyp(weights)")
     if not h.ws:
         return np.zeros(matrix.width + 1)

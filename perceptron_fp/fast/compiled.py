@@ -2,19 +2,23 @@
 
 There is no fastmath, so no fused multiply-add and no reordering. Each loop pauses after a slice
 of work, so that Python can see Ctrl-C and ration the solver.
+
+The weights `w` are one row for two classes, and else a row for each. numba compiles each apart,
+and leaves out the code for an argument that is None.
 """
 
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.resources import files
-from math import isfinite
+from math import inf, isfinite, nan
+from sys import float_info
 from typing import Any, NamedTuple, TypeVar, cast
 from zlib import crc32
 
-from numba import config, njit
+from numba import config, int64, njit, uint64
 from numpy.random import Generator
 
-from .storage import entry, scan_blocks, span
+from .storage import count_failures, entry, scan_blocks, span
 from .types import Array, Rows
 
 if config.DISABLE_JIT:
@@ -26,7 +30,10 @@ if config.DISABLE_JIT:
 F = TypeVar("F", bound=Callable[..., Any])
 
 DONE, PAUSED, CAPPED, BAD_SCORE, BAD_NORM, ZERO_NORM = range(6)
-GO_ON = -1
+MOVED, STILL = -1, -2  # PA leaves a zero vector alone
+LARGEST, UNKNOWN = float_info.max, -1.0
+
+Found = tuple[float, int, float]  # a row's lead, its rival class, and its squared norm or UNKNOWN
 
 
 class Setup(NamedTuple):
@@ -59,43 +66,100 @@ def inlined(function: F) -> F:
 
 
 @inlined
-def score_and_norm(rows: Rows, i: int, w: Array, one: float) -> tuple[float, float]:
-    """The two sums overlap in the processor, so the norm is almost free."""
-    score, norm = w[0] * one, one
+def score_of(rows: Rows, i: int, w: Array, one: float) -> float:
+    score: float = w[0] * one
     for k in span(rows, i):
         j, x = entry(rows, i, k)
         score += w[j] * x
-        norm += x * x
-    return score, norm
+    return score
 
 
 @inlined
-def fails(score: float, y: bool, setup: Setup) -> bool:
-    lead = score if y else -score
+def as_lead(score: float, y: int) -> tuple[float, int]:
+    return (score, 0) if y else (-score, 1)
+
+
+@inlined
+def four_scores(rows: Rows, i: int, w: Array, first: int, one: float) -> tuple[float, ...]:
+    """Of the classes from `first` on; past the last, that one again. The four sums overlap."""
+    last = len(w) - 1
+    a, b, c, d = first, min(first + 1, last), min(first + 2, last), min(first + 3, last)
+    a, b, c, d = uint64(a), uint64(b), uint64(c), uint64(d)
+    at_a, at_b, at_c, at_d = w[a, 0] * one, w[b, 0] * one, w[c, 0] * one, w[d, 0] * one
+    for k in span(rows, i):
+        j, x = entry(rows, i, k)
+        at_a += w[a, j] * x
+        at_b += w[b, j] * x
+        at_c += w[c, j] * x
+        at_d += w[d, j] * x
+    return at_a, at_b, at_c, at_d
+
+
+@inlined
+def against_the_strongest(rows: Rows, i: int, y: int, w: Array, one: float) -> tuple[float, int]:
+    own, best, rival = 0.0, -inf, 0
+    for first in range(0, len(w), 4):
+        four = four_scores(rows, i, w, first, one)
+        for k in range(min(4, len(w) - first)):
+            score = four[k]
+            if not isfinite(score):
+                return nan, 0
+            if first + k == y:
+                own = score
+            elif score > best:
+                best, rival = score, first + k
+    return own - best if len(w) > 1 else LARGEST, rival
+
+
+@inlined
+def contest(rows: Rows, i: int, y: int, w: Array, one: float) -> tuple[float, int]:
+    """The row's lead over the strongest other class, and that class. Overflow spoils the lead."""
+    if w.ndim > 1:
+        return against_the_strongest(rows, i, y, w, one)
+    return as_lead(score_of(rows, i, w, one), y)
+
+
+@inlined
+def fails(lead: float, is_later: bool, setup: Setup) -> bool:
+    """Between two classes, the later one is True."""
     if lead == setup.margin:
-        return not (setup.true_passes_a_tie if y else setup.false_passes_a_tie)
+        return not (setup.true_passes_a_tie if is_later else setup.false_passes_a_tie)
     return lead < setup.margin
 
 
 @inlined
-def update(rows: Rows, i: int, y: bool, w: Array, score: float, norm: float, setup: Setup) -> int:
-    tau = setup.size
+def move(rows: Rows, i: int, w: Array, step: float, one: float) -> None:
+    w[0] += step * one
+    for k in span(rows, i):
+        j, x = entry(rows, i, k)
+        w[j] += step * x
+
+
+@inlined
+def update(rows: Rows, i: int, y: int, w: Array, found: Found, setup: Setup) -> int:
+    (lead, rival, norm), tau = found, setup.size
     if setup.on_loss:
+        if norm == UNKNOWN:
+            norm = setup.one
+            for k in span(rows, i):
+                x = entry(rows, i, k)[1]
+                norm += x * x
+        norm *= w.ndim  # among many classes, two rows of weights move
         if not isfinite(norm):
             return BAD_NORM
         if norm == 0:
             for k in span(rows, i):
                 if entry(rows, i, k)[1] != 0:
                     return ZERO_NORM
-            return GO_ON
-        loss = 1 - score if y else 1 + score
-        tau = min(tau, loss / (norm + setup.damping))
-    step = tau if y else -tau
-    w[0] += step * setup.one
-    for k in span(rows, i):
-        j, x = entry(rows, i, k)
-        w[j] += step * x
-    return GO_ON
+            return STILL
+        tau = min(tau, (1 - lead) / (norm + setup.damping))
+    signed = tau if y else -tau
+    if w.ndim == 1:
+        move(rows, i, w, signed, setup.one)
+    else:
+        move(rows, i, w[y], tau, setup.one)
+        move(rows, i, w[rival], -tau, setup.one)
+    return MOVED
 
 
 @inlined
@@ -104,6 +168,46 @@ def deal(deck: Array, k: int, rng: Generator) -> int:
     j = k + int(rng.random() * (len(deck) - k))
     deck[k], deck[j] = deck[j], deck[k]
     return int(deck[k])
+
+
+class Pocket(NamedTuple):
+    w: Array
+    failures: Array  # one number, which compiled code can change
+    rows: Rows  # all the samples, in any order
+    ys: Array
+
+
+@inlined
+def failures(rows: Rows, ys: Array, w: Array, setup: Setup, most: int) -> int:
+    """How many rows fail their test, or -1 on overflow. The count may end at `most`."""
+    count, i = 0, 0
+    while count < most and i < len(ys):
+        i, count, stop = count_failures(rows, ys, i, w, setup.one, setup.margin, count, most)
+        while i < stop:
+            lead, rival = contest(rows, i, ys[i], w, setup.one)
+            if not isfinite(lead):
+                return -1
+            count, i = count + fails(lead, ys[i] > rival, setup), i + 1
+    return count
+
+
+@compiled
+def offer(w: Array, setup: Setup, pocket: Pocket) -> bool:
+    """Put the weights in the pocket if they fail fewer tests. False on overflow."""
+    count = failures(pocket.rows, pocket.ys, w, setup, pocket.failures[0])
+    if 0 <= count < pocket.failures[0]:
+        pocket.failures[0] = count
+        for j in range(w.size):
+            pocket.w.flat[j] = w.flat[j]
+    return count >= 0
+
+
+@inlined
+def add_to(total: Array, w: Array, visits: int) -> None:
+    """Once for each visit: a product would round otherwise than the reference's sum."""
+    for _ in range(visits):
+        for j in range(len(w)):
+            total[j] += w[j]
 
 
 @compiled
@@ -116,9 +220,11 @@ def learn_slice(
     setup: Setup,
     deck: Any,
     rng: Generator | None,
+    total: Array | None,
+    pocket: Pocket | None,
 ) -> tuple[int, int]:
     """Visit the rows from k to stop, or those cards of the deck. Returns the status and updates."""
-    least, made = 1.0 if setup.on_loss else setup.margin, 0
+    least, made, summed, flat = 1.0 if setup.on_loss else setup.margin, 0, k, w.reshape(-1)
     while k < stop:
         if rng is not None:
             i, scored, score, norm = deal(deck, k, rng), False, 0.0, 0.0
@@ -126,33 +232,41 @@ def learn_slice(
             i, scored, score, norm = scan_blocks(rows, ys, k, stop, w, setup.one, least)
             if (k := i) == stop:
                 break
-        if not scored:
-            score, norm = score_and_norm(rows, i, w, setup.one)
-        if not isfinite(score):
+        y = int64(ys[i])
+        if scored:
+            lead, rival = as_lead(score, y)
+        else:
+            (lead, rival), norm = contest(rows, i, y, w, setup.one), UNKNOWN
+        if not isfinite(lead):
             return BAD_SCORE, made
-        y = ys[i]
-        if (score if y else -score) < 1 if setup.on_loss else fails(score, y, setup):
-            status = update(rows, i, y, w, score, norm, setup)
-            if status != GO_ON:
+        if lead < 1 if setup.on_loss else fails(lead, y > rival, setup):
+            if total is not None:
+                add_to(total, flat, k - summed)
+                summed = k
+            status = update(rows, i, y, w, (lead, rival, norm), setup)
+            if status >= 0:
                 return status, made
-            if norm != 0 or not setup.on_loss:  # PA leaves a zero vector alone
-                made += 1
+            made += status == MOVED
+            if pocket is not None and not offer(w, setup, pocket):
+                return BAD_SCORE, made
         k += 1
+    if total is not None:
+        add_to(total, flat, stop - summed)
     return DONE, made
 
 
-Found = tuple[int, float, float]  # a row that fails (-1 if there is none), its score and its norm
-
-
 @inlined
-def first_failure(rows: Rows, ys: Array, i: int, stop: int, w: Array, setup: Setup) -> Found:
+def first_failure(
+    rows: Rows, ys: Array, i: int, stop: int, w: Array, setup: Setup
+) -> tuple[int, float, int]:
+    """A row that fails (-1 if there is none), its lead and its rival class."""
     while True:
-        i = scan_blocks(rows, ys, i, stop, w, setup.one, setup.margin)[0]  # few rows need a norm
+        i = scan_blocks(rows, ys, i, stop, w, setup.one, setup.margin)[0]
         if i == stop:
-            return -1, 0.0, 0.0
-        score, norm = score_and_norm(rows, i, w, setup.one)
-        if not isfinite(score) or fails(score, ys[i], setup):
-            return i, score, norm
+            return -1, 0.0, 0
+        lead, rival = contest(rows, i, ys[i], w, setup.one)
+        if not isfinite(lead) or fails(lead, ys[i] > rival, setup):
+            return i, lead, rival
         i += 1
 
 
@@ -168,40 +282,47 @@ def fit_slice(
     head: Array | None,
     deck: Any,
     rng: Generator | None,
+    pocket: Pocket | None,
 ) -> tuple[int, int, int, int]:
     """Make at most `room` updates, and pause after `tests` tests.
 
     The order is "random" with a `deck` and `rng`; "restart" with a `head`, which is the first rows
-    again in a faster layout; and else "cyclic", on from the row `last`. numba compiles each apart.
+    again in a faster layout; and else "cyclic", on from the row `last`.
     Returns the status, the updates made, the tests made and the last row updated.
     """
     count, made, tested = len(ys), 0, 0
     while tested < tests:
-        i, score, norm = -1, 0.0, 0.0
+        i, lead, rival = -1, 0.0, 0
         if rng is not None:
             for k in range(count):
                 card = deal(deck, k, rng)
                 tested += 1
-                i, score, norm = first_failure(rows, ys, card, card + 1, w, setup)
+                i, lead, rival = first_failure(rows, ys, card, card + 1, w, setup)
                 if i >= 0:
                     break
         elif head is not None:
-            i, score, norm = first_failure(head, ys, 0, len(head), w, setup)
+            i, lead, rival = first_failure(head, ys, 0, len(head), w, setup)
             if i < 0:
-                i, score, norm = first_failure(rows, ys, len(head), count, w, setup)
+                i, lead, rival = first_failure(rows, ys, len(head), count, w, setup)
             tested += i + 1
         else:
-            i, score, norm = first_failure(rows, ys, last + 1, count, w, setup)
+            i, lead, rival = first_failure(rows, ys, last + 1, count, w, setup)
             if i < 0:
-                i, score, norm = first_failure(rows, ys, 0, last + 1, w, setup)
+                i, lead, rival = first_failure(rows, ys, 0, last + 1, w, setup)
             tested += i - last if i > last else i - last + count
         if i < 0:
             return DONE, made, tested, last
-        if not isfinite(score):
+        if not isfinite(lead):
             return BAD_SCORE, made, tested, last
-        status = update(rows, i, ys[i], w, score, norm, setup) if made < room else CAPPED
-        if status != GO_ON:
+        if made == room:
+            return CAPPED, made, tested, last
+        status = update(rows, i, int64(ys[i]), w, (lead, rival, UNKNOWN), setup)
+        if status >= 0:
             return status, made, tested, last
+        if pocket is not None:
+            tested += count
+            if not offer(w, setup, pocket):
+                return BAD_SCORE, made, tested, last
         made, last = made + 1, i
     return PAUSED, made, tested, last
 
@@ -209,4 +330,4 @@ def fit_slice(
 @compiled
 def scores(rows: Rows, first: int, w: Array, out: Array) -> None:
     for i in range(len(out)):
-        out[i] = score_and_norm(rows, first + i, w, 1.0)[0]
+        out[i] = score_of(rows, first + i, w, 1.0)

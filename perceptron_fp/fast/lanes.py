@@ -92,17 +92,44 @@ class Block:
         hint = cgutils.get_or_insert_function(b.module, kind, "llvm.prefetch.p0")
         b.call(hint, [address, I32(0), I32(3), I32(1)])
 
-    def first_low(self, ys: Any, least: Any) -> list[Any]:
+    def leads(self, ys: Any) -> Any:
+        """Each row's y·score."""
         b = self.builder
         labels, scores = self.load(ys, self.first, self.lanes), b.load(self.scores)
         is_true = b.icmp_unsigned("!=", labels, ir.Constant(labels.type, None))
-        margins = b.select(is_true, scores, b.fneg(scores))
-        low = b.fcmp_unordered("<=", margins, self.spread(least))
-        infinite = b.fcmp_ordered("==", margins, self.spread(DOUBLE(inf)))
-        bits = b.bitcast(b.or_(low, infinite), ir.IntType(self.lanes))
-        count = b.zext(b.cttz(bits, I1(0)), I64)
+        return b.select(is_true, scores, b.fneg(scores))
+
+    def as_bits(self, flags: Any) -> Any:
+        return self.builder.bitcast(flags, ir.IntType(self.lanes))
+
+    def first_low(self, ys: Any, least: Any) -> list[Any]:
+        b, leads = self.builder, self.leads(ys)
+        low = b.fcmp_unordered("<=", leads, self.spread(least))
+        infinite = b.fcmp_ordered("==", leads, self.spread(DOUBLE(inf)))
+        count = b.zext(b.cttz(self.as_bits(b.or_(low, infinite)), I1(0)), I64)
         lane = b.and_(count, I64(self.lanes - 1))
-        return [count, *(b.extract_element(sums, lane) for sums in (scores, b.load(self.norms)))]
+        sums = b.load(self.scores), b.load(self.norms)
+        return [count, *(b.extract_element(each, lane) for each in sums)]
+
+    def count_low(self, ys: Any, least: Any) -> Any:
+        b, leads = self.builder, self.leads(ys)
+        count = b.ctpop(self.as_bits(b.fcmp_ordered("<", leads, self.spread(least))))
+        # x - x is NaN if x is not finite, and an unordered comparison with NaN holds.
+        doubts = self.as_bits(
+            b.fcmp_unordered("==", b.fadd(leads, b.fsub(leads, leads)), self.spread(least))
+        )
+        return b.select(b.icmp_unsigned("==", doubts, doubts.type(0)), b.zext(count, I64), I64(-1))
+
+
+def scored(context: Any, b: Any, signature: Any, values: Any) -> tuple[Block, Any]:
+    """The block and the labels, from the arguments (rows, ys, first, w, one, least)."""
+    matrix, labels, weights = (
+        context.make_array(signature.args[k])(context, b, values[k]) for k in (0, 1, 3)
+    )
+    layout = signature.args[0].layout
+    block = Block(b, matrix, values[2], weights.data, values[4], LANES[layout])
+    (block.add_row_major if layout == "C" else block.add_column_major)()
+    return block, labels.data
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -115,11 +142,18 @@ def score_block(_: Any, rows: Any, ys: Any, first: Any, w: Any, one: Any, least:
     result = types.Tuple([types.int64, types.float64, types.float64])
 
     def emit(context: Any, b: Any, signature: Any, values: Any) -> Any:
-        matrix, labels, weights = (
-            context.make_array(signature.args[k])(context, b, values[k]) for k in (0, 1, 3)
-        )
-        block = Block(b, matrix, values[2], weights.data, values[4], LANES[rows.layout])
-        (block.add_row_major if rows.layout == "C" else block.add_column_major)()
-        return context.make_tuple(b, result, block.first_low(labels.data, values[5]))
+        block, labels = scored(context, b, signature, values)
+        return context.make_tuple(b, result, block.first_low(labels, values[5]))
 
     return result(rows, ys, types.int64, w, types.float64, types.float64), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def count_block(_: Any, rows: Any, ys: Any, first: Any, w: Any, one: Any, least: Any) -> Any:
+    """How many lanes have a y·score below `least`; -1 if one is just that, or is not finite."""
+
+    def emit(context: Any, b: Any, signature: Any, values: Any) -> Any:
+        block, labels = scored(context, b, signature, values)
+        return block.count_low(labels, values[5])
+
+    return types.int64(rows, ys, types.int64, w, types.float64, types.float64), emit

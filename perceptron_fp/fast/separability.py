@@ -13,10 +13,10 @@ from scipy import sparse
 
 from .. import costs
 from .. import separability as reference
+from ..arithmetic.ties import Ties
 from ..arithmetic.values import check_bias
 from ..hypotheses import Hyp
-from ..runs.steps import finish
-from ..separability import Search
+from ..searches import Search, finish
 from ..separability.certificates import (
     Constraint,
     Entries,
@@ -60,13 +60,13 @@ def augmented(matrix: Matrix, i: int, bias: bool, printed: bool = False) -> Entr
 
 
 def exact_search(
-    matrix: Matrix, ys: Array, bias: bool, ties: str, printed: bool = False
+    matrix: Matrix, ys: Array, bias: bool, ties: Ties, printed: bool = False
 ) -> Search[Hyp]:
     rows = ((augmented(matrix, i, bias, printed), bool(ys[i])) for i in range(matrix.height))
     return (yield from reference.search(rows, matrix.width + 1, bias, ties))
 
 
-def search(matrix: Matrix, ys: Array, bias: bool, ties: str) -> Search[Hyp]:
+def search(matrix: Matrix, ys: Array, bias: bool, ties: Ties) -> Search[Hyp]:
     def constraint_at(i: int) -> Constraint:
         return constraint(augmented(matrix, i, bias), bool(ys[i]), bias, ties)
 

@@ -10,7 +10,7 @@ from typing import Any
 from numba import types, uint64
 from numba.extending import overload
 
-from .lanes import LANES, score_block
+from .lanes import LANES, count_block, score_block
 
 
 def by_storage(choose: Callable[..., Callable[..., Any]]) -> Callable[..., Any]:
@@ -47,7 +47,7 @@ def scan_blocks(
 
     Returns the next row, whether it has been scored, and if so its score and its norm.
     """
-    if not isinstance(rows, types.Array):
+    if not isinstance(rows, types.Array) or w.ndim > 1:
         return lambda rows, ys, i, stop, w, one, least: (i, False, 0.0, 0.0)
     lanes = LANES[rows.layout]
 
@@ -58,5 +58,30 @@ def scan_blocks(
                 return i + lane, True, score, norm
             i += lanes
         return i, False, 0.0, 0.0
+
+    return dense
+
+
+@by_storage
+def count_failures(
+    rows: Any, ys: Any, i: Any, w: Any, one: Any, margin: Any, count: Any, most: Any
+) -> Callable[..., Any]:
+    """Add the rows below the margin to the count, in whole blocks with no tie and no overflow.
+
+    Returns the next row, the count, and the row up to which the caller must look at each.
+    """
+    if not isinstance(rows, types.Array) or w.ndim > 1:
+        return lambda rows, ys, i, w, one, margin, count, most: (i, count, i + 1)
+    lanes = LANES[rows.layout]
+
+    def dense(
+        rows: Any, ys: Any, i: int, w: Any, one: float, margin: float, count: int, most: int
+    ) -> Any:
+        while i + lanes <= len(ys) and count < most:
+            below = count_block(rows, ys, i, w, one, margin)
+            if below < 0:
+                break
+            i, count = i + lanes, count + below
+        return i, count, min(i + lanes, len(ys)) if count < most else i
 
     return dense

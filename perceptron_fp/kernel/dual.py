@@ -49,8 +49,18 @@ def dual_score(h: Dual, s: KernelSample) -> Num:
     return combine(h.ws, tuple(map(s.__getitem__, h.support)))
 
 
+def dual_step(rule: Traits, h: Dual, s: KernelSample) -> Num:
+    """An input of no length gets a step only from a rule that does not divide by that length."""
+    try:
+        return rule.step(dual_score(h, s), s.norm, s.y)
+    except ZeroDivisionError:
+        if s.norm:
+            raise
+        return 0
+
+
 def dual_adjust(rule: Traits, h: Dual, s: KernelSample) -> Dual:
-    if not (step := rule.step(dual_score(h, s), s.norm, s.y)):
+    if not (step := dual_step(rule, h, s)):
         return h
     weights = dict(zip(same_type(h, s).support, h.ws))
     weights[s.input] = finite([weights.get(s.input, 0) + step], "a weight")[0]

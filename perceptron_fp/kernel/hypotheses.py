@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..arithmetic.number_types import Num, Vector, written
-from ..arithmetic.ties import agrees, check_ties, shown_ties
+from ..arithmetic.ties import Ties, agrees, check_ties, shown_ties
 from ..arithmetic.values import check_type
 from ..arithmetic.vectors import dot
 from .inputs import query
@@ -19,7 +19,7 @@ class KernelHyp:
     kernel: Kernel
     support: tuple[tuple[Any, Any], ...] = ()
     bias: bool = True
-    ties: str = field(default="false", compare=False)  # as in Hyp
+    ties: Ties = field(default="false", compare=False)  # as in Hyp
 
     def __repr__(self) -> str:
         parts = f"kernel={self.kernel!r}, support={written(self.support)}, bias={self.bias}"
@@ -38,7 +38,7 @@ def score(h: KernelHyp, x: object) -> Any:
     return combine(tuple([w for _, w in h.support]), values)
 
 
-def lift(h: KernelHyp, *, ties: str | None = None) -> Callable[[Any], bool]:
+def lift(h: KernelHyp, *, ties: Ties | None = None) -> Callable[[Any], bool]:
     """The hypothesis as a function from an input to an answer."""
     check_type(h, KernelHyp, "perceptron_fp.lift is for the linear form")
     rule = check_ties(h.ties if ties is None else ties)

@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from math import exp, hypot
+from math import dist, exp, hypot
+from operator import sub
 from typing import Any
 
 from ..arithmetic.number_types import Num, Vector, for_scoring, in_type_of, overflow, underflow
@@ -51,7 +52,8 @@ class RBF(VectorKernel):
     sigma: float
 
     def formula(self, x: Vector, z: Vector) -> float:
-        distance = hypot(*[a - b for a, b in zip(x, z)]) / self.sigma
+        are_floats = x and type(x[0]) is type(z[0]) is float  # others must be subtracted exactly
+        distance = (dist(x, z) if are_floats else hypot(*map(sub, x, z))) / self.sigma
         return exp(-distance * distance / 2)
 
     def __repr__(self) -> str:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, Unpack
 
-from ..budget import NotConverged, Searches, within_budget
+from ..budget import NotConverged, within_budget
 from ..hypotheses import adjust
 from ..rules import Rule
 from ..runs.method import FitOptions, LearnOptions, Method
-from ..runs.steps import Run, finish, steps
+from ..runs.steps import Run, steps
+from ..searches import Searches, finish
 from .dual import Dual, KernelSample, dual_adjust, dual_score, finished, first_dual, same_type
 from .hypotheses import KernelHyp, lift
 from .inputs import LabelledInputs, read_inputs, stream_inputs
@@ -73,7 +74,7 @@ def begin(
     samples: LabelledInputs, method: Method, kernel: Kernel, merge_duplicates: bool = False
 ) -> Run[Dual, KernelSample]:
     """With `merge_duplicates`, samples of the same input share one place in the support."""
-    rule, h0 = method.builtin_rule("kernel"), first_dual(kernel, method)
+    rule, h0 = method.rule_with_a_step("kernel"), first_dual(kernel, method)
     sample = partial(KernelSample, kernel, method.bias)
     ss: Iterable[KernelSample]
     if method.is_streamed:

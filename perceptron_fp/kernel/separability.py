@@ -11,7 +11,8 @@ from .. import costs
 from ..arithmetic import Vector
 from ..runs.method import Method
 from ..runs.reading import as_printed
-from ..separability import NotSeparable, Search, search
+from ..searches import Search
+from ..separability import NotSeparable, search
 from .dual import KernelSample
 from .inputs import identity, takes_rows
 from .kernels import RBF, Kernel, Polynomial

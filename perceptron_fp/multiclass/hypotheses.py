@@ -3,18 +3,21 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from reprlib import repr as brief
-from typing import Any
+from typing import Any, Literal
 
-from toolz import concat, isdistinct
+from toolz import concat, isdistinct, partition
 
 from ..arithmetic import Num, Vector
+from ..arithmetic.ties import Ties
 from ..arithmetic.values import check_type, one_of, plain
 from ..arithmetic.vectors import dot
 from ..hypotheses import Hyp
 from ..samples import aug
 
+ClassTies = Literal["first", "mistake"]
+
 # Between two classes, "first" is the core's "false" with the later one as True.
-CORE_TIES = {"first": "false", "mistake": "mistake"}
+CORE_TIES: dict[ClassTies, Ties] = {"first": "false", "mistake": "mistake"}
 
 
 def as_class(value: object) -> Hashable:
@@ -43,9 +46,11 @@ class MultiHyp:
 
     classes: tuple[Any, ...]
     hyps: tuple[Hyp, ...]
-    ties: str = field(default="first", compare=False, repr=False)
+    ties: ClassTies = field(default="first", compare=False, repr=False)
 
-    def __init__(self, classes: Iterable[object], hyps: Iterable[Hyp], ties: str = "first") -> None:
+    def __init__(
+        self, classes: Iterable[object], hyps: Iterable[Hyp], ties: ClassTies = "first"
+    ) -> None:
         object.__setattr__(self, "classes", check_classes(classes))
         object.__setattr__(self, "hyps", tuple(hyps))
         object.__setattr__(self, "ties", one_of("ties", ties, CORE_TIES))
@@ -58,6 +63,10 @@ class MultiHyp:
     def ws(self) -> Vector:
         """All the weights, class after class."""
         return tuple(concat(h.ws for h in self.hyps))
+
+    def with_weights(self, ws: Iterable[Num]) -> "MultiHyp":
+        """The same classes and tie rule, with other `ws`."""
+        return MultiHyp(self.classes, map(Hyp, partition(len(self.hyps[0].ws), ws)), self.ties)
 
 
 def scores(h: MultiHyp, xs: Iterable[Num]) -> Vector:

@@ -4,29 +4,31 @@ A sample of class y against another class r is a True sample with the score s_y 
 squared norm 2‖x‖² (Kesler's construction). So the core's rules give the step.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from reprlib import repr as brief
 from typing import Any, NamedTuple
 
 from ..arithmetic import Num
-from ..arithmetic.number_types import convert, for_updating, next_weight_type
+from ..arithmetic.number_types import for_updating
 from ..arithmetic.values import check_type, one_of, row
-from ..arithmetic.vectors import add_multiple, dot, finite, squared_norm
-from ..budget import Searches
-from ..rules import Traits, checked_hyp
+from ..arithmetic.vectors import add_multiple, dot, finite
+from ..hypotheses import Hyp
+from ..rules import Traits, beside, trusted_hyp
 from ..runs.linear import first_hypothesis
 from ..runs.method import Method
-from ..runs.reading import blame, read_pairs, read_samples
+from ..runs.reading import as_printed, blame, read_pairs, read_samples
 from ..runs.steps import Run
 from ..samples import Aug
+from ..searches import Searches
 from .hypotheses import CORE_TIES, MultiHyp, as_class, check_classes
-from .separability import verdict
+from .separability import search
 
 Classified = Iterable[tuple[Iterable[Num], Any]]
 Classes = Iterable[Hashable] | None
+ADVICE = "Rescale the features"
 
 
 class MultiSample(NamedTuple):
@@ -58,29 +60,28 @@ def test(method: Method, h: MultiHyp, s: MultiSample) -> bool:
     return method.accepts(lead, True) if s.y > other else method.accepts(-lead, False)
 
 
-def step_of(rule: Traits, lead: Num, s: MultiSample) -> Num:
-    if not rule.due_on_loss:
-        return rule.step(lead, s.a.xs[0], True)
-    norm = finite([2 * squared_norm(s.a.xs)], "the squared norm")[0]
-    return rule.step(lead, norm, True) if norm else 0
+def adjust(rule: Traits, h: MultiHyp, s: MultiSample, tested: MultiHyp | None = None) -> MultiHyp:
+    """Add the step to the true class, and take it from the strongest other one.
 
-
-def adjust(rule: Traits, h: MultiHyp, s: MultiSample) -> MultiHyp:
-    """Add the step to the true class, and take it from the strongest other one."""
+    In a batch, that is the strongest under the hypothesis that was `tested`.
+    """
     if len(h.hyps) == 1:
         return h
-    lead, other = against_the_strongest(h, s)
-    if not (step := step_of(rule, lead, s)):
+    lead, other = against_the_strongest(tested or h, s)
+    if not (step := rule.step_along(s.a.xs, lead, True, rows=2)):
         return h
-    hyps, xs = list(h.hyps), s.a.xs
-    if type(xs[0]) is not type(step):  # int data takes the type of the step, in every class
-        xs = convert(xs, next_weight_type(type(step), type(xs[0])))
-        hyps = [checked_hyp(for_updating(row.ws, xs)[0]) for row in hyps]
+    hyps, xs = list(h.hyps), beside(step, s.a.xs)
+    if xs is not s.a.xs:  # int data has taken the type of the step, and so must every class
+        hyps = [trusted_hyp(for_updating(row.ws, xs)[0]) for row in hyps]
     for position, signed in (s.y, step), (other, -step):
-        hyps[position] = checked_hyp(add_multiple(hyps[position].ws, signed, xs))
+        hyps[position] = trusted_hyp(add_multiple(hyps[position].ws, signed, xs))
     new = copy(h)  # the constructor would check every class again
     object.__setattr__(new, "hyps", tuple(hyps))
     return new
+
+
+def adjust_batch(rule: Traits, h: MultiHyp, failing: Iterable[MultiSample]) -> MultiHyp:
+    return reduce(partial(adjust, rule, tested=h), failing, h)
 
 
 def classes_of(labels: Sequence[Any], given: Classes, start: MultiHyp | None) -> tuple[Any, ...]:
@@ -109,23 +110,32 @@ def positions_of(labels: Sequence[Hashable], classes: Sequence[Hashable]) -> lis
 
 
 def begin(samples: Classified, method: Method, given: Classes) -> Run[MultiHyp, MultiSample]:
-    rule, pairs = method.builtin_rule("multiclass"), list(read_pairs(samples, row, as_class))
+    rule, pairs = method.rule_with_a_step("multiclass"), list(read_pairs(samples, row, as_class))
     labels = [label for _, label in pairs]
     classes = classes_of(labels, given, method.start)
     rows = read_samples(((xs, True) for xs, _ in pairs), method.bias)
     ss = [MultiSample(s.a, y) for s, y in zip(rows, positions_of(labels, classes))]
-    starts = method.start.hyps if method.start else [None] * len(classes)
-    hyps = (first_hypothesis(replace(method, start=h, ties="false"), ss) for h in starts)
-    h0 = MultiHyp(classes, hyps, "mistake" if method.ties == "mistake" else "first")
+    h0 = first_multi_hyp(method, classes, lambda each: first_hypothesis(each, ss))
 
     def score(h: MultiHyp, s: MultiSample) -> Any:
         return against_the_strongest(h, s)[0]
 
     def searches() -> Searches:
-        search = partial(verdict, [(s.a.xs, s.y) for s in ss], classes, method)
+        ys, width = [s.y for s in ss], len(h0.hyps[0].ws)
+        question = ys, classes, width, method.bias, method.ties_in_a_proof
+        exact = search(lambda i: enumerate(ss[i].a.xs), *question)
+        printed = search(lambda i: enumerate(as_printed(ss[i].a.xs)), *question)
         in_floats = any(type(w) is float for w in h0.ws)
-        return Searches(
-            search(), search(printed=True) if in_floats else None, "Rescale the features"
-        )
+        return Searches(exact, printed if in_floats else None, ADVICE)
 
-    return Run(method, ss, h0, score, partial(test, method), partial(adjust, rule), searches)
+    parts = score, partial(test, method), partial(adjust, rule), searches
+    return Run(method, ss, h0, *parts, adjust_batch=partial(adjust_batch, rule))
+
+
+def first_multi_hyp(
+    method: Method, classes: Sequence[Hashable], first_of_one: Callable[[Method], Hyp]
+) -> MultiHyp:
+    """Each class starts as a run for two classes would."""
+    starts = method.start.hyps if method.start else [None] * len(classes)
+    hyps = (first_of_one(replace(method, start=h, ties="false")) for h in starts)
+    return MultiHyp(classes, hyps, "mistake" if method.ties == "mistake" else "first")

@@ -1,6 +1,7 @@
 """The original's parts, with a method's options applied to them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial, reduce
 from typing import Any
@@ -10,27 +11,31 @@ from toolz import peekn
 from .. import hypotheses
 from ..arithmetic.number_types import Num, for_updating
 from ..arithmetic.vectors import dot
-from ..budget import Searches, budget_for, linear_advice
+from ..budget import budget_for, linear_advice
 from ..hypotheses import Hyp
-from ..rules import Rule, checked_hyp
+from ..rules import ROUNDED, Rule, Traits, trusted_hyp
 from ..samples import Sample
+from ..searches import Searches
 from ..separability import search
-from .method import FitOptions, Method
+from .method import Method
 from .reading import Pairs, as_printed, read_samples, stream_samples
 from .steps import Run, passes_over
 
 Test = Callable[[Hyp, Sample], bool]
+InOrder = Callable[[Sequence[Sample]], Iterator[Sample]]
 
 
 def begin(samples: Pairs, method: Method) -> Run[Hyp, Sample]:
-    ss: Iterable[Sample]
     if method.is_streamed:
-        first, ss = peekn(1, stream_samples(samples, method.bias))
-    else:
-        first = ss = read_samples(samples, method.bias)
-    h0 = first_hypothesis(method, first)
-    parts = sample_score, test_of(method), adjust_of(method), partial(searches, ss, h0, method)
-    return Run(method, ss, h0, *parts, widen if method.is_streamed else None)
+        first, stream = peekn(1, stream_samples(samples, method.bias))
+        return replace(run_from(method, stream, first_hypothesis(method, first)), widen=widen)
+    ss = read_samples(samples, method.bias)
+    return run_from(method, ss, first_hypothesis(method, ss))
+
+
+def run_from(method: Method, ss: Iterable[Sample], h0: Hyp) -> Run[Hyp, Sample]:
+    search_for_a_proof = partial(searches, ss, h0, method)
+    return Run(method, ss, h0, sample_score, test_of(method), adjust_of(method), search_for_a_proof)
 
 
 def sample_score(h: Hyp, s: Sample) -> Num:
@@ -38,18 +43,16 @@ def sample_score(h: Hyp, s: Sample) -> Num:
 
 
 def test_of(method: Method) -> Test:
-    """The original's `test`, or its like for another tie rule or a margin."""
-    if method.ties == "false" and not method.margin:
+    """The original's `test`, or its like for a margin."""
+    if not method.margin:
         return hypotheses.test
     return lambda h, s: method.accepts(dot(h.ws, s.a.xs), s.y)
 
 
 def adjust_of(method: Method) -> Rule:
-    """The rule, checked if it is the user's own. Its results carry the method's tie rule."""
-    rule = method.rule if method.traits.has_step else partial(checked_update, method)
-    if method.ties == "false":
-        return rule
-    return lambda h, s: h if (new := rule(h, s)) is h else checked_hyp(new.ws, method.ties)
+    """The rule, checked unless it only adds its step."""
+    is_trusted = method.rule is hypotheses.adjust or type(method.rule).__call__ is Traits.__call__
+    return method.rule if is_trusted else partial(checked_update, method)
 
 
 def checked_update(method: Method, h: Hyp, s: Sample) -> Hyp:
@@ -60,15 +63,15 @@ def checked_update(method: Method, h: Hyp, s: Sample) -> Hyp:
     if not method.bias and new.ws[0] != 0:
         raise ValueError("adjust moved the bias, which must stay 0 under bias=False")
     if type(s.a.xs[0]) is Fraction and type(new.ws[0]) not in (Fraction, int):
-        raise TypeError("adjust rounded exact weights; write its constants as Fractions")
-    return new
+        raise TypeError(ROUNDED)
+    return new if new.ties == h.ties else trusted_hyp(new.ws, h.ties)
 
 
 def widen(h: Hyp, s: Sample) -> Hyp:
     """A stream shows its number type only as it goes, and the weights follow it."""
     if type(h.ws[0]) is type(s.a.xs[0]):
         return h
-    return checked_hyp(for_updating(h.ws, s.a.xs)[0], h.ties)
+    return trusted_hyp(for_updating(h.ws, s.a.xs)[0], h.ties)
 
 
 def start_of(method: Method, width: int | None) -> Hyp:
@@ -109,26 +112,20 @@ def searches(ss: Iterable[Sample], h0: Hyp, method: Method) -> Searches:
     return Searches(exact, printed if in_floats else None, linear_advice(method))
 
 
-class Walk:
-    """`go`'s samples. Each `iter` of them is one more pass, in the method's order."""
+def under_options(method: Method, ss: Sequence[Sample], h0: Hyp) -> tuple[Test, Rule, InOrder]:
+    """What `go` needs: its `test`, an `adjust` that keeps to the budget, and the order."""
+    run = run_from(method, ss, h0)
+    budget, pass_after, last, visits = budget_for(run), passes_over(ss, method), -1, 0
 
-    def __init__(self, run: Run[Hyp, Sample]) -> None:
-        self.pass_after, self.position, self.visits = passes_over(run.samples, run.method), -1, 0
-
-    def __iter__(self) -> Iterator[Sample]:
-        for self.position, s in self.pass_after(self.position):  # noqa: B020
-            self.visits += 1
+    def in_order(_: Sequence[Sample]) -> Iterator[Sample]:
+        nonlocal last, visits
+        for position, s in pass_after(last):
+            last, visits = position, visits + 1
             yield s
 
-
-def prepare(samples: Pairs, rule: Rule, options: Mapping[str, Any]) -> tuple[Walk, Hyp, Test, Rule]:
-    """The `ss`, `h0`, `test` and `adjust` of `pla`. That `adjust` raises once the budget is out."""
-    run = begin(samples, Method.of("pla", rule, options, FitOptions))
-    ss, budget = Walk(run), budget_for(run)
-
     def adjust(h: Hyp, s: Sample) -> Hyp:
-        due = [other for other in ss if not run.test(h, other)] if run.method.is_batch else [s]
-        budget.charge(h, ss.visits)
+        due = [each for each in in_order(ss) if not run.test(h, each)] if method.is_batch else [s]
+        budget.charge(h, visits)
         return reduce(run.adjust, due, h)
 
-    return ss, run.start, run.test, adjust
+    return run.test, adjust, in_order

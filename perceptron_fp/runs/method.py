@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from typing import Any, Generic, Self, TypedDict, TypeVar
+from typing import Any, Generic, Literal, Self, TypedDict, TypeVar
 
 from .. import hypotheses
 from ..arithmetic.number_types import Num, in_type_of
-from ..arithmetic.ties import agrees, check_ties
+from ..arithmetic.ties import Ties, agrees, check_ties
 from ..arithmetic.values import check_bias, number, one_of, parameter, whole
 from ..passive_aggressive import pa1, pa2
 from ..rules import Rule, Traits, UnitStep, at_rate
-from .orders import ORDERS, cyclic, restart
+from .orders import ORDERS, OrderName, cyclic, restart
 
 H = TypeVar("H")  # a hypothesis, of the linear, kernel or multiclass form
 Progress = Callable[[int, bool | None], object]  # is told the updates so far, and `separable`
@@ -20,18 +20,33 @@ MAX_UPDATES = 1_000_000
 FACTORIES = [(at_rate, "at_rate", "rate"), (pa1, "pa1", "c"), (pa2, "pa2", "c")]
 
 
-class Conventions(TypedDict, Generic[H], total=False):
-    order: str
-    ties: str
+class Shared(TypedDict, Generic[H], total=False):
+    """The options of every form of hypothesis. Each has tie rules of its own."""
+
+    order: OrderName
     bias: bool
     margin: Num
     seed: int | None
     start: H | None
 
 
-class FitOptions(Conventions[H], total=False):
+class Limits(TypedDict, total=False):
     max_updates: int | None
     progress: Progress | None
+
+
+class Conventions(Shared[H], total=False):
+    ties: Ties
+
+
+class AnyConventions(Shared[Any], total=False):
+    """For a function that serves two classes and many."""
+
+    ties: Ties | Literal["first"]
+
+
+class FitOptions(Conventions[H], Limits, total=False):
+    pass
 
 
 class LearnOptions(Conventions[H], total=False):
@@ -44,7 +59,7 @@ class Method:
 
     rule: Rule = hypotheses.adjust
     order: str = "restart"
-    ties: str = "false"
+    ties: Ties = "false"
     bias: bool = True
     margin: Num = 0
     seed: int | None = None
@@ -73,7 +88,7 @@ class Method:
             raise ValueError("order='random' needs a seed, so that the run can be repeated")
         if self.margin and self.traits.due_on_loss:
             raise ValueError(f"{self.rule!r} takes no margin: its hinge loss already asks for 1")
-        if self.is_batch and not (self.traits.has_step and self.traits.fixed_step):
+        if self.is_batch and not self.traits.is_fixed:
             raise ValueError(
                 f"order='batch' adds up steps of one size, so it cannot take {self.rule!r}; "
                 "use adjust or at_rate(rate)"
@@ -120,7 +135,7 @@ class Method:
         return self.passes == 1 and not self.is_batch and ORDERS[self.order] in (restart, cyclic)
 
     @property
-    def ties_in_a_proof(self) -> str:
+    def ties_in_a_proof(self) -> Ties:
         """Under a margin, no sample may score 0."""
         return "mistake" if self.margin else self.ties
 
@@ -134,8 +149,8 @@ class Method:
             score = 0
         return agrees(score, y, self.ties)
 
-    def builtin_rule(self, form: str) -> Traits:
-        """The rule, for a form of hypothesis that can use nothing but the size of its step."""
+    def rule_with_a_step(self, form: str) -> Traits:
+        """The rule, for a form of hypothesis that can use nothing but its step."""
         if not self.traits.has_step:
             raise TypeError(
                 f"this adjust has no {form} form; use adjust, at_rate(rate), pa, pa1(c) or pa2(c)"

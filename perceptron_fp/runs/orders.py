@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from random import Random
+from typing import Literal
 
+OrderName = Literal["restart", "cyclic", "random", "batch"]
 Order = Callable[[int], Iterable[int]]  # the positions to visit after a visit to this one
 
 

@@ -4,15 +4,13 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from itertools import count
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..arithmetic import Num
+from ..searches import Searches
 from .method import H, Method
 from .orders import ORDERS, restart
 from .reading import blame
-
-if TYPE_CHECKING:
-    from ..budget import Searches
 
 S = TypeVar("S")  # a sample, of the same form as the hypothesis
 
@@ -27,8 +25,10 @@ class Run(Generic[H, S]):
     score: Callable[[H, S], Num]
     test: Callable[[H, S], bool]
     adjust: Callable[[H, S], H]
-    searches: "Callable[[], Searches]"
+    searches: Callable[[], Searches]
     widen: Callable[[H, S], H] | None = None  # brings the weights to a streamed sample's type
+    # For a form in which an update depends on the weights that the sample failed under.
+    adjust_batch: Callable[[H, Iterable[S]], H] | None = None
 
 
 class Step(NamedTuple, Generic[H, S]):
@@ -78,9 +78,10 @@ def steps(run: Run[H, S], every_visit: bool = False, every_pass: bool = False) -
 
 def batch_steps(run: Run[H, S], every_visit: bool, every_pass: bool) -> Steps[H, S]:
     h, ss = run.start, dict(enumerate(run.samples))
+    adjust_batch = run.adjust_batch or (lambda h, due: reduce(run.adjust, due, h))
     for number in rounds(run.method):
         failing = {position: s for position, s in ss.items() if not run.test(h, s)}
-        before, h = h, reduce(run.adjust, failing.values(), h)
+        before, h = h, adjust_batch(h, failing.values())
         if failing or (every_visit and ss):
             yield Step(ss if every_visit else failing, before, h, bool(failing), number * len(ss))
         if not (failing or every_pass):
@@ -115,14 +116,3 @@ def updates(run: Run[H, S]) -> Iterator[Update[H]]:
     for step in steps(run):
         positions = tuple(step.samples)
         yield Update(positions if run.method.is_batch else positions[0], step.after)
-
-
-def finish(work: Generator[S, None, H], watch: Callable[[S], object] = id) -> H:
-    """What a generator returns. `watch` sees all that it yields on the way."""
-    while True:
-        try:
-            item = next(work)
-        except StopIteration as end:
-            result: H = end.value
-            return result
-        watch(item)

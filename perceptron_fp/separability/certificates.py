@@ -11,7 +11,7 @@ from math import lcm
 from operator import mul
 from typing import Any, NamedTuple
 
-from ..arithmetic.ties import agrees
+from ..arithmetic.ties import Ties, agrees
 
 Proof = dict[Any, Fraction]  # by sample or, among many classes, by (sample, other class)
 Entries = Iterable[tuple[int, Any]]  # a row's numbers by position, of any exact or float type
@@ -44,12 +44,12 @@ class Constraint(NamedTuple):
     strict: bool
 
 
-def is_strict(y: bool, bias: bool, ties: str) -> bool:
+def is_strict(y: bool, bias: bool, ties: Ties) -> bool:
     """A bias can always move a boundary off the samples that the tie rule lets lie on it."""
     return bias or not agrees(0, y, ties)
 
 
-def constraint(entries: Entries, y: bool, bias: bool, ties: str) -> Constraint:
+def constraint(entries: Entries, y: bool, bias: bool, ties: Ties) -> Constraint:
     ratios = {j: x.as_integer_ratio() for j, x in entries if x}
     scale = lcm(*(d for _, d in ratios.values()))
     sign = 1 if y else -1

@@ -9,7 +9,7 @@ from math import isqrt
 from operator import mul
 
 from .. import costs
-from .least_squares import Search
+from ..searches import Search
 
 PRIME = 2**255 - 19
 Whole = Sequence[int]

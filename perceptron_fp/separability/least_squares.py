@@ -4,16 +4,14 @@ It finds the c ≥ 0 that brings Σ cⱼ·columnⱼ nearest to (1, 0, ..., 0). I
 in Fractions it is exact. Floats are added with `fsum`, which is the same in every Python version.
 """
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from operator import itemgetter, mul
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from .. import costs
-
-T = TypeVar("T")
-Search = Generator[int, None, T]  # yields the rough cost in nanoseconds of its next step
+from ..searches import Search
 
 BATCH = 500  # columns that are priced at a time
 SHORTLIST = 40  # the best of them, which are tried again before the next batch

@@ -16,10 +16,11 @@ from typing import Any, TypeVar
 
 from .. import costs
 from ..arithmetic.number_types import with_digits
+from ..arithmetic.ties import Ties
 from ..arithmetic.values import check_bias
 from ..hypotheses import Hyp
 from ..runs.reading import Pairs, read_as_given
-from ..runs.steps import finish
+from ..searches import Search, finish
 from .certificates import (
     Constraint,
     Entries,
@@ -31,7 +32,7 @@ from .certificates import (
     times,
 )
 from .equations import solve_exactly
-from .least_squares import Arithmetic, Column, Search, Solution, solve
+from .least_squares import Arithmetic, Column, Solution, solve
 
 T = TypeVar("T")
 
@@ -72,7 +73,7 @@ def search(
     rows: Iterable[tuple[Entries, bool]],
     width: int,
     bias: bool,
-    ties: str,
+    ties: Ties,
     least_norm: bool = False,
 ) -> Search[Hyp]:
     """`separate` or `widest` in small steps, for augmented rows given as (position, value)."""

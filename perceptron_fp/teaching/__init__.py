@@ -2,6 +2,7 @@
 
 from .animation import animate
 from .bounds import MistakeBound, mistake_bound
+from .exercises import exercise
 from .formats import Table
 from .pictures import plot, plot_mistakes
 from .runs import mistakes
@@ -13,6 +14,7 @@ __all__ = [
     "Table",
     "animate",
     "averaged",
+    "exercise",
     "mistake_bound",
     "mistakes",
     "plot",

@@ -16,17 +16,17 @@ from ..kernel.dual import finished
 from ..kernel.kernels import Kernel, Polynomial
 from ..multiclass.runs import Classes
 from ..rules import Rule
-from ..runs.method import Conventions, number_of_passes
+from ..runs.method import AnyConventions, number_of_passes
 from ..runs.reading import Pairs
+from ..runs.results import AnyRun, kept
 from ..runs.steps import steps
 from ..separability.certificates import listed
 from . import layers
 from .columns import columns_for
 from .geometry import Point
 from .pictures import draw_hypothesis, in_the_plane
-from .runs import AnyRun, Learner, rereadable, with_numbers
+from .runs import Learner, rereadable, with_numbers
 from .styles import as_text, draw_legend, faint_pen, new_axes, room_for_text, settle
-from .variants import kept
 from .views import choose_view
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ def animate(
     max_frames: int = 50,
     fps: float = 1.25,
     ax: "Axes | None" = None,
-    **options: Unpack[Conventions[Any]],
+    **options: Unpack[AnyConventions],
 ) -> "Axes":
     """Save a GIF of the start and of each update that `table` shows.
 

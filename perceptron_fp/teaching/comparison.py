@@ -5,8 +5,8 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
+from ..runs.results import AnyRun, AnyStep
 from ..runs.steps import steps
-from .runs import AnyRun, AnyStep
 
 ROUNDING = Fraction(1, 10**8)  # scores are the same if they differ by a smaller share
 
@@ -16,6 +16,7 @@ class Comparison:
 
     def __init__(self, run: AnyRun, begin_other: Callable[[], AnyRun]) -> None:
         self.run, self.begin_other, self.updates, self.parted = run, begin_other, 0, False
+        self.seen: dict[int, Any] = {}  # this run's samples so far, by position
 
     def other_visits(self) -> Iterator[tuple[AnyRun, AnyStep]]:
         with suppress(OverflowError, TypeError):  # then there is no such run to compare with
@@ -27,6 +28,7 @@ class Comparison:
         """The same visits, each compared as it goes by."""
         others = self.other_visits()
         for step in visits:
+            self.seen |= step.samples
             if not self.parted and (theirs := next(others, None)):
                 with suppress(OverflowError):
                     self.parted = not alike((self.run, step), theirs)

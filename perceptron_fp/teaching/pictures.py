@@ -9,7 +9,7 @@ from ..hypotheses import Hyp
 from ..kernel import KernelHyp
 from ..multiclass import MultiHyp
 from ..multiclass.hypotheses import as_class
-from ..multiclass.runs import positions_of
+from ..multiclass.runs import classes_of, positions_of
 from ..runs.reading import Pairs, exact, numbers, read_pairs
 from ..runs.steps import Update
 from ..separability import NotSeparable
@@ -79,6 +79,11 @@ def plot(
     h = result.hyp if isinstance(result, Update) else result
     h = h.separator if isinstance(h, MistakeBound) else h
     classes = h.classes if isinstance(h, MultiHyp) else None
+    if result is None:
+        samples = list(read_pairs(samples, numbers, as_class))
+        labels = [y for _, y in samples]
+        if not (set(labels) <= {0, 1} or set(labels) <= {-1, 1}):
+            classes = classes_of(labels, None, None)
     data = in_the_plane(samples, classes)
     points = [xs for xs, _ in data]
     if isinstance(h, Hyp | MultiHyp) and h.ws:

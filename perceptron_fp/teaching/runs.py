@@ -22,18 +22,18 @@ from ..multiclass import MultiHyp
 from ..multiclass import runs as multiclass_form
 from ..multiclass.hypotheses import check_classes
 from ..multiclass.runs import Classes, core_options
-from ..rules import Rule
+from ..passive_aggressive import PA, PA1, PA2
+from ..rules import AtRate, Rule, UnitStep
 from ..runs import linear
-from ..runs.method import Conventions, Method
+from ..runs.method import AnyConventions, Conventions, Method
 from ..runs.reading import as_printed, numbers, read_pairs
-from ..runs.steps import Run, Step, steps
-
-AnyRun = Run[Any, Any]
-AnyStep = Step[Any, Any]
+from ..runs.results import AnyRun, AnyStep
+from ..runs.steps import steps
 
 # Fractions are too slow for a long run. In Decimals this wide the perceptron is still exact, and a
 # PA score that would be exactly 0 is below the noise.
 DIGITS, NOISE = 400, Decimal("1e-350")
+BUILT_IN = UnitStep, AtRate, PA, PA1, PA2
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,8 @@ class Learner:
         classes: Classes = None,
         **defaults: Any,
     ) -> Self:
+        if classes is None and isinstance(start := options.get("start"), MultiHyp):
+            classes = start.classes
         if classes is not None:
             if kernel is not None:
                 raise ValueError("kernel= is for two classes, so it cannot go with classes=")
@@ -75,7 +77,7 @@ class Learner:
 
         A user's own rule or kernel has its constants inside, so it gets the numbers as given.
         """
-        if not (self.method.traits.has_step and isinstance(self.kernel, Polynomial | None)):
+        if not self.is_built_in:
             return self.begin(samples)
 
         def written(xs: Any) -> Vector:
@@ -94,7 +96,7 @@ class Learner:
         if Fraction in map(type, given):
             return self.by_hand(pairs)
         run = self.by_hand(pairs, Decimal)
-        if self.method.traits.fixed_step or self.classes:
+        if self.method.traits.is_fixed or self.classes:
             return run
 
         def test(h: Any, s: Any) -> bool:
@@ -104,16 +106,24 @@ class Learner:
         return replace(run, test=test)
 
     @property
+    def is_built_in(self) -> bool:
+        return type(self.method.traits) in BUILT_IN and isinstance(self.kernel, Polynomial | None)
+
+    @property
+    def factors(self) -> list[object]:
+        """The parameters that the weights and scores are only multiplied by, or added to."""
+        return [getattr(self.method.traits, "fixed_step", 1), getattr(self.kernel, "constant", 0)]
+
+    @property
     def parameters(self) -> list[object]:
-        rule = self.method.traits
-        own = getattr(rule, "c", None), getattr(self.kernel, "constant", None)
-        return [rule.fixed_step, self.method.margin, *own]
+        return [*self.factors, self.method.margin, getattr(self.method.traits, "c", 0)]
 
     @property
     def in_decimals(self) -> bool:
-        """Whether decimals were given, and no Fraction."""
-        kinds = {*self.written_in, *map(type, self.parameters)}
-        return Fraction not in kinds and bool(kinds & {float, Decimal})
+        """Whether decimals were given, and no Fraction. A c of 0.5 still leads to thirds."""
+        if Fraction in {*self.written_in, *map(type, self.parameters)}:
+            return False
+        return bool({*self.written_in, *map(type, self.factors)} & {float, Decimal})
 
 
 def rereadable(samples: LabelledInputs) -> Iterator[tuple[Any, Any]]:
@@ -153,7 +163,7 @@ def mistakes(
     passes: int,
     kernel: Kernel | None = None,
     classes: Classes = None,
-    **options: Unpack[Conventions[Any]],
+    **options: Unpack[AnyConventions],
 ) -> list[int]:
     """How many samples fail their test when they are visited, in each pass.
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 PALETTE = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#999999"
 DASHES = "-", "--", "-.", ":"
 LAYOUT_ROUNDS = 3
+WIDE = 1.2  # the room for a plot is wide if it is so many times its height, as on a slide
 USUAL_FONT, PLOT_INCHES = 10, 3.8  # the text around a plot gets room of its own
 
 
@@ -94,15 +95,16 @@ def room_for_text(ax: "Axes") -> float:
 
 
 def draw_legend(ax: "Axes") -> None:
-    """Below the plot, where it hides no sample, in as many columns as fit."""
+    """Where it hides no sample: below the plot, in as many columns as fit, or beside a wide one."""
     handles = {label: handle for handle, label in zip(*ax.get_legend_handles_labels())}
-    for columns in 3, 2, 1:
+    is_wide = room_for_text(ax) > WIDE * ax.figure.bbox.height
+    place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "borderaxespad": 4}
+    if is_wide:
+        place = {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
+    for columns in (1,) if is_wide else (3, 2, 1):
         legend = ax.legend(
             handles.values(),
             handles.keys(),
-            loc="upper center",
-            bbox_to_anchor=(0.5, 0),
-            borderaxespad=4,
             ncols=columns,
             frameon=False,
             fontsize=setting("legend.fontsize") if is_set("legend.fontsize") else "small",
@@ -111,6 +113,7 @@ def draw_legend(ax: "Axes") -> None:
             handlelength=1.5,
             handletextpad=0.5,
             labelspacing=0.3,
+            **place,
         )
         if legend.get_window_extent().width <= room_for_text(ax):
             break

@@ -1,83 +1,17 @@
-"""Other results than the last weights, for inseparable data: each is a fold over a run's steps."""
+"""Other results than the last weights, for inseparable data."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import reduce
 from itertools import islice
-from operator import add
-from typing import Any, NamedTuple, Self, Unpack
+from typing import Any, Unpack
 
-from toolz import partition, partitionby
-
-from ..arithmetic import Num, Vector
-from ..arithmetic.ties import agrees
-from ..arithmetic.values import row, whole
-from ..arithmetic.vectors import finite
-from ..hypotheses import Hyp, adjust, lift
-from ..multiclass import MultiHyp
+from ..arithmetic.values import whole
+from ..hypotheses import Hyp, adjust
 from ..multiclass.runs import Classes
 from ..rules import Rule
-from ..runs.method import Conventions
+from ..runs.method import AnyConventions, Conventions
 from ..runs.reading import Pairs
+from ..runs.results import Voted, kept, result_of
 from ..runs.steps import steps
-from .runs import AnyRun, AnyStep, Learner
-
-
-class Pocket(NamedTuple):
-    """The hypothesis that has failed the fewest tests so far. The earliest wins a draw."""
-
-    run: AnyRun
-    hyp: Any
-    failures: int
-
-    @classmethod
-    def of(cls, run: AnyRun, h: Any) -> Self:
-        return cls(run, h, sum(not run.test(h, s) for s in run.samples))
-
-    def after(self, step: AnyStep) -> Self:
-        if step.updated and (new := self.of(self.run, step.after)).failures < self.failures:
-            return new
-        return self
-
-
-class Mean(NamedTuple):
-    """The mean of the hypotheses after each visit so far. `last` gives it its form."""
-
-    last: Any
-    total: Vector = ()
-    visits: int = 0
-
-    @classmethod
-    def of(cls, run: AnyRun, h: Any) -> Self:
-        return cls(h)
-
-    def after(self, step: AnyStep) -> "Mean":
-        ws = step.after.ws
-        total = finite(map(add, self.total, ws), "the sum of the weights") if self.visits else ws
-        return Mean(step.after, total, self.visits + 1)
-
-    @property
-    def hyp(self) -> Any:
-        h, n = self.last, self.visits
-        if not n:
-            return h
-        ws = [Fraction(w, n) if type(w) is int else w / n for w in self.total]
-        if isinstance(h, MultiHyp):
-            return MultiHyp(h.classes, map(Hyp, partition(len(h.hyps[0].ws), ws)), h.ties)
-        return Hyp(ws, h.ties)
-
-
-RESULTS: dict[str, type[Mean] | type[Pocket] | None] = {
-    "last": None,
-    "averaged": Mean,
-    "pocket": Pocket,
-}
-
-
-def kept(run: AnyRun) -> AnyRun:
-    """A pocket tests every sample again and again, so they cannot be streamed."""
-    return replace(run, samples=list(run.samples))
+from .runs import Learner
 
 
 def pocket(
@@ -87,7 +21,7 @@ def pocket(
     updates: int | None = None,
     passes: int | None = None,
     classes: Classes = None,
-    **options: Unpack[Conventions[Any]],
+    **options: Unpack[AnyConventions],
 ) -> Any:
     """The hypothesis that fails the fewest tests, within so many `updates` or `passes`.
 
@@ -96,13 +30,12 @@ def pocket(
     >>> pocket([([1], True), ([2], False), ([3], True), ([4], True)], passes=3)
     Hyp(ws=(1, 1))
     """
-    defaults = {"order": "cyclic", "passes": passes}
-    learner = Learner.of("pocket", adjust, options, None, classes, **defaults)
+    learner = Learner.of("pocket", adjust, options, None, classes, order="cyclic", passes=passes)
     if (updates is None) == (passes is None):
         raise TypeError("pocket() needs either updates= or passes=, to know when to stop")
     run = kept(learner.begin(samples))
     made = islice(steps(run), None if updates is None else whole(updates, "updates"))
-    return reduce(Pocket.after, made, Pocket.of(run, run.start)).hyp
+    return result_of(run, "pocket", made)
 
 
 def averaged(
@@ -111,7 +44,7 @@ def averaged(
     *,
     passes: int = 1,
     classes: Classes = None,
-    **options: Unpack[Conventions[Any]],
+    **options: Unpack[AnyConventions],
 ) -> Any:
     """The mean of the hypotheses after each sample of the passes of `learn`. Ints give Fractions.
 
@@ -119,21 +52,7 @@ def averaged(
     Hyp(ws=(Fraction(1, 2), Fraction(0, 1)))
     """
     learner = Learner.of("averaged", adjust, options, None, classes, passes=whole(passes, "passes"))
-    run = learner.begin(samples)
-    return reduce(Mean.after, steps(run, every_visit=True, every_pass=True), Mean(run.start)).hyp
-
-
-@dataclass(frozen=True)
-class Voted:
-    """A classifier: each hypothesis has as many votes as the visits that it lasted."""
-
-    votes: tuple[tuple[Hyp, int], ...]
-    ties: str = "false"
-
-    def __call__(self, xs: Iterable[Num]) -> bool:
-        query = row(xs)
-        lead = sum(count if lift(h)(query) else -count for h, count in self.votes)
-        return agrees(lead, True, self.ties)
+    return result_of(learner.begin(samples), "averaged")
 
 
 def voted(
@@ -144,6 +63,5 @@ def voted(
     >>> voted([([1], True), ([2], True), ([-3], True)]).votes
     ((Hyp(ws=(1, 1)), 2), (Hyp(ws=(2, -2)), 1))
     """
-    run = Learner.of("voted", adjust, options, passes=whole(passes, "passes")).begin(samples)
-    hyps = (step.after for step in steps(run, every_visit=True, every_pass=True))
-    return Voted(tuple((same[0], len(same)) for same in partitionby(id, hyps)), run.method.ties)
+    learner = Learner.of("voted", adjust, options, passes=whole(passes, "passes"))
+    return Voted.of(learner.begin(samples))

@@ -47,7 +47,7 @@ class Task:
         if self.tolerance is not None and number(self.tolerance, "tolerance") < 0:
             raise ValueError(f"tolerance must be at least 0, not {self.tolerance}")
         if whole(self.classes, "classes", 2) > 2:
-            self.method.builtin_rule("multiclass")
+            self.method.rule_with_a_step("multiclass")
         if self.method.start is not None:
             kind = Hyp if self.classes == 2 else MultiHyp
             if not isinstance(self.method.start, kind) or len(self.start) % self.rows:
@@ -71,11 +71,11 @@ class Task:
     @property
     def model(self) -> Model:
         method, traits = self.method, self.method.traits
-        rule = "perceptron" if traits.fixed_step else "PA"
+        rule = "perceptron" if getattr(traits, "fixed_step", 1) * traits.is_fixed else "PA"
         rule = RULE_NAMES.get(type(traits), rule) if traits.has_step else "own"
         return Model(
             rule=rule,
-            rate=float(traits.fixed_step or 1),
+            rate=float(getattr(traits, "fixed_step", 1) * traits.is_fixed or 1),
             c=float(getattr(traits, "c", 0)),
             own=method.rule if rule == "own" else None,
             on_loss=traits.due_on_loss and bool(method.passes),

@@ -19,7 +19,7 @@ import perceptron_fp as reference
 from perceptron_fp import NotSeparable, fast, pa1
 from perceptron_fp.fast import separability
 from perceptron_fp.fast.arrays import read_matrix
-from perceptron_fp.runs.steps import finish
+from perceptron_fp.searches import finish
 
 from .common import best, gaussian, pairs, report
 

@@ -130,6 +130,9 @@ WITHOUT_FAST = (
         ("", "450 0\n451 1"),
         ("--max-updates 400000 --order cyclic --rate 0.1", "4500.5 0\n4501 1"),
         ("--passes 500000 --rule pa --no-bias", "0 0 1\n1 0 0\n1 0.001 1\n0 0 0"),
+        ("--multiclass --order cyclic", "200 a\n201 b\n0 c"),
+        ("--passes 60000 --returns averaged --multiclass", "1 a\n2 b\n3 a"),
+        ("--max-updates 150000 --returns pocket", "1 1\n2 0\n3 1\n4 1"),
     ],
 )
 def test_a_long_run_is_compiled_for_the_same_result(options, table):
@@ -144,9 +147,9 @@ def test_large_ints_are_not_compiled():
     big = 2**30 + 1
     rows = [([big, big - 1], T), ([big + 1, big], F)]
     table = "".join(f"{a} {b} {int(y)}\n" for (a, b), y in rows)
-    training = Training(read_dataset(table, Choices()), Method(passes=10**6), print)
+    training = Training(read_dataset(table, Choices()), Method(passes=10**6), "last", print)
     assert not training.can_compile()
-    assert Training(read_dataset(AND, Choices()), Method(passes=10**6), print).can_compile()
+    assert Training(read_dataset(AND, Choices()), Method(passes=10**6), "last", print).can_compile()
 
 
 def test_errors_on_a_test_file(tmp_path):
@@ -175,6 +178,18 @@ def test_a_proof_for_many_classes():
         1,
         {"2": {"b": "1/2"}, "3": {"a": "1"}, "4": {"b": "1/2"}},
     )
+
+
+def test_separate_for_many_classes():
+    table = "1 a\n2 b\n3 c\n"
+    status, out, _ = run("separate", "-", "--multiclass", "--json", table=table)
+    weights = [[Fraction(w) for w in row] for row in json.loads(out)["weights"]]
+    for k in range(3):
+        scores = [b + w * (k + 1) for b, w in weights]
+        assert all(scores[k] >= other + 1 for other in scores[:k] + scores[k + 1 :])
+    assert (status, run("separate", "-", "--multiclass", table=table + "4 a")[0]) == (0, 1)
+    err = run("fit", "-", "--multiclass", "--max-updates", "1", table=table)[2]
+    assert "perceptron-fp separate --multiclass" in err
 
 
 def test_a_lack_of_memory_is_one_line(monkeypatch, capsys):

@@ -302,7 +302,7 @@ def test_bytes(monkeypatch):
     [
         ("id,x,y\n1,5,a\n2,6,b", "id,x,y\n9,7,b\n9,8,b", {"positive": "a"}, [([7], F), ([8], F)]),
         ("1 0:1 2:1\n0 1:1", "1 1:4 7:1", {}, [([0, 4, 0], T)]),
-        ("a,b,y\n1,2,1", "b,a,y\n1,2,1", {}, "its columns"),
+        ("a,b,y\n1,2,1", "c,a,y\n1,2,1", {}, "its columns"),
         ("1,2,1", "1,1", {}, "its columns"),
         ("1,2,1", "1 1:1 2:2", {}, "LIBSVM"),
         ("x,y\n5,a\n6,b", "x,y\n5,c", {"positive": "a"}, "line 2.*not in the training file"),
@@ -315,3 +315,28 @@ def test_a_test_file_is_read_as_the_training_file_was(training, test, choices, r
             read()
     else:
         assert read().samples == result
+
+
+def test_signs_before_columns_of_bits_may_be_the_labels():
+    table = "1 0 1\n-1 1 0\n1 1 1\n"
+    with pytest.raises(ValueError, match="--label 1, or --label 3"):
+        read_dataset(table, Choices())
+    assert read_dataset(table, Choices(label="1")).labels == [True, False, True]
+    assert read_dataset(table.replace("-1", "0"), Choices()).labels == [True, False, True]
+
+
+@pytest.mark.parametrize("text", ["A,B,Y\n1,2,1\n", "y,B,a\n1,2,1\n"])
+def test_a_test_file_is_read_by_the_names_of_its_columns(text):
+    training = read_dataset("a,b,y\n5,6,1\n7,8,0\n", Choices())
+    assert read_dataset(text, Choices(), training=training).samples == [([1, 2], True)]
+
+
+def test_measurements_are_no_classes():
+    table = "".join(f"{i % 7} {i / 8}\n" for i in range(100))
+    with pytest.raises(ValueError, match="measurements"):
+        read_dataset(table, Choices(multiclass=True))
+
+
+def test_an_escape_in_arff():
+    text = "@relation r\n@attribute a real\n@attribute c {'x\\ty',xty}\n@data\n1,'x\\ty'\n2,xty\n"
+    assert read_dataset(text, Choices(multiclass=True)).labels == ["x\ty", "xty"]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from .choices import Grid, Row, at_line, check_width
 
 TOKEN = re.compile(r"""%.*|(["'])((?:\\.|(?!\1)[^\\])*)\1|[{}]|[^\s,{}%"']+|["']""")
+ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
 NUMERIC = "numeric", "real", "integer"
 
 
@@ -18,7 +19,11 @@ def tokens(line: int, text: str) -> list[str]:
     found = [match for match in TOKEN.finditer(text) if match[0][0] != "%"]
     if any(match[0] in ("'", '"') for match in found):
         raise at_line(line, "a quote is not closed")
-    return [re.sub(r"\\(.)", r"\1", match[2]) if match[1] else match[0] for match in found]
+    return [unescaped(match[2]) if match[1] else match[0] for match in found]
+
+
+def unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda match: ESCAPES.get(match[1], match[1]), text)
 
 
 def read_arff(lines: Sequence[str]) -> Grid:

@@ -46,6 +46,12 @@ def choose_columns(grid: Grid, choices: Choices) -> Columns:
     is_first_of_many = features[0] in unsettled and features[1:] and len(grid.rows) >= MANY_ROWS
     if is_first_of_many and numbers_the_rows(grid, features[0]):
         raise ambiguous(grid, features[0], "numbers the rows")
+    is_open = chosen is None and not grid.names and features[1:]
+    if is_open and holds_the_signs(grid, features[0], columns):
+        raise ValueError(
+            f"{called(grid, features[0])} alone holds +1 and -1, so it may be the labels; pass "
+            f"--label {features[0] + 1}, or --label {label + 1} for the last"
+        )
     for j in features:
         if j in grid.declared and sorted(grid.declared[j]) != ["0", "1"]:
             raise ValueError(f"{called(grid, j)} is not declared numeric; pass --ignore {j + 1}")
@@ -86,6 +92,12 @@ def is_named_as_labels(grid: Grid, column: int) -> bool:
     names = [name.lower() for name in grid.names]
     is_coordinate = names[column - 1 : column + 1] == ["x", "y"] and column < len(names) - 1
     return bool(names) and names[column] in LABEL_NAMES and not is_coordinate
+
+
+def holds_the_signs(grid: Grid, column: int, columns: Sequence[int]) -> bool:
+    """Whether this column is +1 and -1, while all the others are 0 and 1."""
+    others = (set(column_of(grid, j)) for j in columns if j != column)
+    return set(column_of(grid, column)) == {1, -1} and all(each <= {0, 1} for each in others)
 
 
 def is_index(grid: Grid, column: int) -> bool:

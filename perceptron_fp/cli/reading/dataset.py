@@ -10,6 +10,8 @@ from functools import cached_property
 from reprlib import repr as brief
 from typing import Any
 
+from toolz import isdistinct
+
 from ...arithmetic.number_types import Num, counted, too_long_for_float
 from ..progress import Show
 from .arff import is_arff, read_arff
@@ -42,6 +44,11 @@ class Dataset:
     @property
     def labels(self) -> list[Any]:
         return self.classes.values
+
+    @property
+    def many_classes(self) -> tuple[str, ...] | None:
+        """None if the labels are True and False."""
+        return None if isinstance(self.labels[0], bool) else tuple(self.classes.meanings.values())
 
     @property
     def names(self) -> list[str]:
@@ -125,16 +132,19 @@ def read_dataset(
 
 
 def like_training(grid: Grid, training: Dataset) -> Columns:
-    ours, theirs = (g.names or len(g.rows[0].cells) for g in (grid, training.grid))
-    are_named = grid.names and training.grid.names and grid.names_may_be != "a remark"
-    if len(grid.rows[0].cells) != len(training.grid.rows[0].cells) or (
-        are_named and ours != theirs
-    ):
-        raise ValueError(
-            f"its columns ({brief(ours)}) are not the training file's ({brief(theirs)})"
-        )
+    """Named columns are found by their names, in any case and order. Others go by their place."""
     layout: Columns = training.layout
-    return layout
+    ours, theirs = ([name.casefold() for name in g.names] for g in (grid, training.grid))
+    are_named = ours and theirs and grid.names_may_be != "a remark"
+    widths = [len(g.rows[0].cells) for g in (grid, training.grid)]
+    if widths[0] == widths[1] and (ours == theirs or not are_named):
+        return layout
+    if are_named and sorted(ours) == sorted(theirs) and isdistinct(ours):
+        place = [ours.index(name) for name in theirs]
+        features, left_out = ([place[j] for j in columns] for columns in layout[1:])
+        return Columns(place[layout.label], features, left_out)
+    shown = [brief(g.names or width) for g, width in zip((grid, training.grid), widths)]
+    raise ValueError(f"its columns ({shown[0]}) are not the training file's ({shown[1]})")
 
 
 def from_libsvm(

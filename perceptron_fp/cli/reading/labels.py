@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from difflib import SequenceMatcher
+from fractions import Fraction
 from itertools import product
 from reprlib import repr as brief
 from typing import Any, NamedTuple
@@ -72,6 +73,12 @@ def read_labels(grid: Grid, column: int, choices: Choices, training: Labels | No
     elif training:
         meanings, problem = training.meanings, "is not in the training file"
     else:
+        has_decimals = any(isinstance(key, Fraction) and key % 1 for key in found)
+        if choices.multiclass and has_decimals and len(found) > max(MOST_LISTED, len(keys) / 2):
+            raise ValueError(
+                f"column {column + 1} has {len(found):,} different numbers in {len(keys):,} rows: "
+                "those are measurements, not classes; name the labels' column with --label"
+            )
         meanings = named_meanings(found, choices.positive, column)
         if may_be_header and meanings[keys[0]] is not True and len(keys) > len(found):
             raise at_line(grid.rows[0].line, f"no other line has this label, so {HEADER_OR_NOT}")
