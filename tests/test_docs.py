@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -65,16 +66,53 @@ def test_links(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-def test_the_tutorial_quotes_the_port():
-    quoted = blocks(ROOT / "docs/tutorial.md", "python")[0]
+def test_the_readme_quotes_the_port():
+    quoted = blocks(ROOT / "README.md", "python")[0]
     assert quoted in (ROOT / "perceptron_fp/algorithm.py").read_text()
 
 
-def test_the_autograder_passes_a_right_homework_alone(folder):
-    command = [sys.executable, "-m", "pytest", "test_homework.py"]
-    assert subprocess.run(command, cwd=folder, capture_output=True).returncode == 0
-    (folder / "my_perceptron.py").replace(folder / "homework.py")
-    assert subprocess.run(command, cwd=folder, capture_output=True).returncode == 1
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("courses_order", ("zip(np.c_[np.ones(len(X)), X], y)", "IN_ORDER")),
+        ("any_conventions", ("zeros", "ones")),
+        ("script", ("def predict", "SCRIPT\ndef predict")),
+    ],
+)
+def test_the_other_tasks_of_a_course(folder, name, change):
+    (folder / "course.py").write_text("def get_order(n):\n    return [*range(1, n), 0]")
+    in_order = "[(np.r_[1, X[i]], y[i]) for i in get_order(len(X))]"
+    script = "import sys\nrows = np.loadtxt(sys.argv[1])\nprint(*plain(rows[:, :2], rows[:, 2], 5))"
+    right = (folder / "homework.py").read_text().replace(*change)
+    right = right.replace("IN_ORDER", in_order).replace("SCRIPT", script)
+    command = [sys.executable, "-m", "pytest", "test_others.py", "-k", name, "--submission=work.py"]
+    for text, status in (right, 0), (right.replace("* label * x", "* x"), 1):
+        (folder / "work.py").write_text(f"from course import get_order\n{text}")
+        assert subprocess.run(command, cwd=folder).returncode == status
+
+
+IN_JAVASCRIPT = """
+const score = (w, xs) => xs.reduceRight((sum, x, j) => sum + w[j + 1] * x, 0) + w[0];
+exports.predict = (w, xs) => score(w, xs) > 0;
+exports.train = (samples) => {
+  let w = [0, ...samples[0][0].map(() => 0)];
+  for (let pass = 0; pass < 10; pass++)
+    for (const [xs, y] of samples)
+      if (score(w, xs) > 0 !== y) w = [1, ...xs].map((x, j) => w[j] + (y ? x : -x));
+  return w;
+};
+"""
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="it needs Node.js")
+def test_the_vectors_tell_a_right_learner_from_a_wrong_one(tmp_path):
+    command = [sys.executable, "-m", "perceptron_fp", "vectors", "--passes", "10"]
+    (tmp_path / "vectors.json").write_bytes(subprocess.check_output(command))
+    (tmp_path / "test.js").write_text(blocks(ROOT / "docs/laws.md", "js")[0])
+    for slip, status in (("", ""), 0), (("< 10", "< 9"), 1), (("> 0;", ">= 0;"), 1):
+        (tmp_path / "perceptron.js").write_text(IN_JAVASCRIPT.replace(*slip))
+        done = subprocess.run(["node", "test.js"], cwd=tmp_path, capture_output=True)
+        assert done.returncode == status
 
 
 def test_the_iris_example_prints_what_the_readme_says(capsys):

@@ -22,8 +22,8 @@ from perceptron_fp import (
     test,
     trace,
 )
-from perceptron_fp.rules import Traits
 from perceptron_fp.passive_aggressive import PA
+from perceptron_fp.rules import Traits
 from perceptron_fp.runs.method import Method
 from perceptron_fp.runs.orders import ORDERS
 from perceptron_fp.teaching import averaged, pocket, table, voted
@@ -85,7 +85,7 @@ class WithItsOwnCall(OverTheNorm):
     step = OverTheNorm.step
 
     def __call__(self, h, s):
-        return Hyp(over_the_norm([(s.a.xs[1:], s.y)], h.ws))
+        return Hyp(over_the_norm([(s.a.xs[1:], s.y)], h.ws)) if s.a.xs[0] else h
 
 
 def over_the_norm(samples, ws=None):

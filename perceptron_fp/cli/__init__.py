@@ -1,4 +1,4 @@
-"""The command line: `perceptron-fp` with `fit`, `separate`, `audit`, `check` or `grade`."""
+"""The command line, `perceptron-fp`."""
 
 import os
 import signal
@@ -15,6 +15,7 @@ MODULES = {
     "separate": ".verdicts",
     "audit": ".check",
     "check": ".check",
+    "vectors": ".check",
     "grade": ".grade",
 }
 

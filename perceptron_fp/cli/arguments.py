@@ -9,6 +9,7 @@ from argparse import (
     RawDescriptionHelpFormatter,
 )
 from collections.abc import Sequence
+from os.path import isdir
 from typing import Any
 
 from .. import __version__
@@ -35,6 +36,8 @@ CHECK_EXAMPLES = """  perceptron-fp audit my_perceptron.py
   perceptron-fp audit lab.ipynb --call "Perceptron(eta=rate, n_iter=T).fit(X, y01)"
   perceptron-fp check homework.py --passes 10 --ties mistake
   perceptron-fp grade submissions --out graded --passes 10 --ties mistake
+  perceptron-fp grade moodle.zip --out graded --tests test_homework.py --with starter
+  perceptron-fp vectors --passes 10 --ties mistake > vectors.json
   perceptron-fp audit -- ./my-perceptron
   perceptron-fp check --order cyclic --ties mistake -- java Perceptron
 """
@@ -123,7 +126,10 @@ def add_calling(command: ArgumentParser) -> None:
 def add_candidate(command: ArgumentParser) -> None:
     add_calling(command)
     command.add_argument(
-        "command", nargs="+", metavar="FILE", help="a .py or .ipynb file, or a program after --"
+        "command",
+        nargs="+",
+        metavar="FILE",
+        help="a .py or .ipynb file, a folder, or -- and a program",
     )
 
 
@@ -141,8 +147,13 @@ def add_audit(command: ArgumentParser) -> None:
 
 def add_grade(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("folder", metavar="FOLDER", help="with a .py or .ipynb file for each submission")
+    add("folder", metavar="FOLDER", help="or a zip, with a file or a folder for each student")
     add("--out", required=True, metavar="FOLDER", help="for the gradebook and the feedback")
+    add("--tests", metavar="FILE", help="a pytest file, in place of the options of check")
+    beside = "a file or folder of the course's own, to put beside each submission; may be repeated"
+    add("--with", dest="beside", action="append", default=[], metavar="PATH", help=beside)
+    limit = "for all the work on one submission (default: 120)"
+    add("--time-limit", type=float, default=120.0, metavar="SECONDS", help=limit)
     add_task(command)
     add_calling(command)
 
@@ -183,6 +194,8 @@ def parse(argv: Sequence[str]) -> Namespace:
                 **style,
             )
         )
+    about = "print the cases of check as JSON, with the reference's weights, for any language"
+    add_task(commands.add_parser("vectors", help=about, description=about, **style))
     about = "check a folder of submissions, and write a gradebook and feedback"
     epilog = f"It is no sandbox: the code runs with your rights.\n\nexamples:\n{CHECK_EXAMPLES}"
     add_grade(commands.add_parser("grade", help=about, description=about, epilog=epilog, **style))
@@ -191,7 +204,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     fail = commands.choices[options.subcommand].error
     if "command" in options:
         first, *rest = options.command
-        is_file = "--" not in argv and first.lower().endswith((".py", ".ipynb"))
+        is_file = "--" not in argv and (first.lower().endswith((".py", ".ipynb")) or isdir(first))
         options.file = first if is_file else None
         if is_file and rest:
             fail("it takes one file; for a folder of them, use grade")

@@ -1,24 +1,21 @@
-"""perceptron-fp audit and perceptron-fp check"""
+"""perceptron-fp audit, check and vectors"""
 
 import json
 import signal
 import sys
 from argparse import Namespace
 from dataclasses import asdict
-from functools import partial
 from typing import Any
 
 from ..hypotheses import adjust
 from ..passive_aggressive import PA1, PA2
 from ..rules import AtRate
 from ..separability import NotSeparable
-from ..testing.calling.programs import Program, as_table
-from ..testing.checking import Task
-from ..testing.oracle import adapt, trial_of
-from ..testing.profiles import Profile
-from ..testing.questions import audited, checked
-from ..testing.trials import Inconclusive, Mismatch, Trial
-from ..testing.verdicts import Hearing
+from ..testing import Inconclusive, Mismatch, Profile, adapt
+from ..testing.calling.programs import as_table
+from ..testing.sessions import Command, Session, session_with
+from ..testing.tasks import Task
+from ..testing.vectors import vectors
 from .arguments import FAILED, INCONCLUSIVE
 from .progress import progress
 
@@ -58,21 +55,39 @@ def task_of(options: Namespace) -> Task:
     )
 
 
+def options_of(task: Task, options: Namespace) -> dict[str, Any]:
+    """The task, as JSON can hold it."""
+    method = task.method
+    named = {
+        "rule": options.rule,
+        "rate": getattr(method.rule, "fixed_step", 1 if options.rule == "perceptron" else None),
+        "C": getattr(method.rule, "c", None),
+    }
+    named |= {
+        name: getattr(method, name)
+        for name in ("passes", "order", "ties", "margin", "bias", "seed")
+    }
+    if task.classes > 2 and method.ties == "false":
+        named["ties"] = "first"
+    return named | {"start": task.start or None, "returns": task.returns, "classes": task.classes}
+
+
 def run(options: Namespace) -> int:
+    if options.subcommand == "vectors":
+        print(vectors(task_of(options), options_of(task_of(options), options)))
+        return 0
     if sys.platform == "win32":
         raise ValueError(f"{options.subcommand} needs Linux, macOS or WSL, to keep the code apart")
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it were ignored, every status would be 0
     task = task_of(options) if options.subcommand == "check" else None
     as_json = getattr(options, "json", False)
     try:
-        with progress() as show:
-            if options.file:
-                trial = trial_of(adapt(options.file, options.call), options.timeout, True, show)
+        candidate = adapt(options.file, options.call) if options.file else Command(options.command)
+        with progress() as show, session_with(candidate, options.timeout, True, show) as session:
+            if task:
+                report = passed(session, task)
             else:
-                trial = Trial(Program(options.command), options.timeout, show)
-            with trial:
-                hearing = Hearing(trial, classes_of(options), bool(options.file), task, as_flags)
-                report = passed(hearing, task) if task else described(hearing, as_json)
+                report = described(session.audit(classes_of(options)), as_json)
     except Inconclusive as error:
         fields: dict[str, Any] = {"correct": None, "reason": str(error), "lines": error.lines}
         print(json.dumps(fields) if as_json else f"Inconclusive. {error}")
@@ -86,15 +101,13 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def passed(hearing: Hearing, task: Task) -> str:
-    notes = [f"Not checked: {note}." for note in hearing.verdict(partial(checked, task=task))]
-    call = [f"Call: {hearing.call}"] if hearing.call else []
-    return "\n".join([f"passed {hearing.trial.calls} cases", *notes, *call])
+def passed(session: Session, task: Task) -> str:
+    notes = [f"Not checked: {note}." for note in session.check(task, as_flags)]
+    call = [f"Call: {session.call}"] if session.call else []
+    return "\n".join([f"passed {session.runner.calls} cases", *notes, *call])
 
 
-def described(hearing: Hearing, as_json: bool) -> str:
-    profile: Profile = hearing.verdict(audited)
-    profile.call = hearing.call
+def described(profile: Profile, as_json: bool) -> str:
     flags = None if profile.options is None else as_flags(profile.options)
     if as_json:
         fields = asdict(profile) | {"options": None if flags is None else flags.split()}

@@ -8,7 +8,7 @@ from . import laws
 from .classifiers import check_classifier
 from .oracle import adapt, audit, check
 from .profiles import Profile
-from .trials import Inconclusive, Mismatch
+from .verdicts import Inconclusive, Mismatch
 
 if TYPE_CHECKING:
     from . import strategies

@@ -1,23 +1,19 @@
-"""One submission's verdict, part marks and feedback."""
+"""One submission's verdict, part marks and feedback, for a task of `check`."""
 
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from itertools import islice, pairwise
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from .checking import Task
-from .following.stories import Following
+from .candidates import Candidate
+from .following.finding import follow
+from .judging.cases import Case
 from .judging.matching import Match
-from .judging.models import Model
-from .judging.replays import Unfair
-from .judging.subjects import Failure, Subject
-from .oracle import adapt, trial_of
+from .oracle import adapt
 from .predictions import check_predict
-from .questions import checked
-from .trials import Inconclusive, Mismatch
-from .verdicts import Hearing
+from .sessions import session_with
+from .tasks import Task
+from .verdicts import Finding, Inconclusive, Mismatch
 
 ONE_UPDATE = 6  # so many of the first cases need no more
 
@@ -37,83 +33,76 @@ class Grade(NamedTuple):
     message: str = ""
 
 
-def first_update_is_right(subject: Subject, task: Task) -> bool:
-    """By its weights, where one update fits a case, or else by following its lines."""
-    cases = list(islice(subject.cases.first(), ONE_UPDATE))
-    if any(Match(subject, model, loose=True).holds(cases) for model in task.models):
-        return True
-    if not (plan := subject.plan):
-        return False
-    followed = (Following(subject.trace(s), plan, s, task.model, strict=True) for s in cases[:2])
-    with suppress(Unfair):
-        return all(following.begins_rightly for following in followed)
+def is_right_at_some_length(
+    candidate: Candidate, task: Task, cases: list[Case] | None = None
+) -> bool:
+    """Its number of passes is marked apart."""
+    for model in task.models:
+        longer = model.using(passes=2 * model.method.passes + 9) if model.method.passes else model
+        match = Match(candidate, longer, task.precision, earliest=1)
+        with suppress(Finding):
+            if not (match.through(cases) if cases else match.through_all()).failed:
+                return True
     return False
 
 
-def run_is_right(subject: Subject, task: Task) -> bool:
-    """For some number of passes, which is marked apart."""
-    cases = [*subject.cases.first(), *subject.cases.more(task.method.bias, 30)]
-    matches = (Match(subject, model) for model in task.models)
-    return any(match.holds(cases) and match.holds_at_the_edges() for match in matches)
+def first_update_is_right(candidate: Candidate, task: Task) -> bool:
+    """By its weights, where one update fits a case, or else by following its lines."""
+    cases = list(islice(candidate.cases.first(), ONE_UPDATE))
+    followed = (follow(candidate, case.samples, task.model, strict=True) for case in cases[:2])
+    is_right = is_right_at_some_length(candidate, task, cases)
+    return is_right or all(following and following.begins_rightly for following in followed)
 
 
-def passes_are_right(subject: Subject, task: Task) -> bool | None:
+def passes_are_right(candidate: Candidate, task: Task) -> bool | None:
     """By counting the turns of its loop, which does not depend on its updates being right."""
-    if not task.method.passes or not (plan := subject.plan):
-        return None
-    samples, counts = subject.cases.contradiction(), []
-    for passes in (2, 3, 7) if subject.asked("T") else (task.method.passes,):
-        trace = subject.with_passes(passes).trace(samples)
-        following = Following(trace, plan, samples, task.model, strict=True)
-        if trace.is_cut or not following.visits or subject.ask(samples).kind != "result":
+    samples, counts = candidate.cases.contradiction(), []
+    for passes in (2, 3, 7) if candidate.given("T") else (task.method.passes or 0,):
+        following = follow(candidate.giving(T=passes), samples, task.model, strict=True)
+        if not (task.method.passes and following and following.visits) or following.trace.is_cut:
             return None
-        is_carried_on = not any(
-            any(following.changes_between(*pair)) for pair in pairwise(following.visits)
+        counts.append(
+            len(following.visits if following.reading.is_batch else following.sweeps) == passes
         )
-        counts.append(len(following.sweeps) == passes and is_carried_on)
     return all(counts)
 
 
-def predicts_rightly(subject: Subject, model: Model) -> bool | None:
+def predicts_rightly(candidate: Candidate, ties: str | None) -> bool | None:
     try:
-        return check_predict(subject, model) or None
-    except Failure:
-        return False
+        return (
+            None
+            if candidate.call.predictors is None or check_predict(candidate, ties, True)
+            else True
+        )
+    except Finding as finding:
+        return False if finding.is_witness else None
 
 
-def with_part_marks(row: Grade, subject: Subject, task: Task) -> Grade:
+def with_part_marks(row: Grade, candidate: Candidate, task: Task) -> Grade:
     if row.verdict == "correct":
-        passes = True if task.method.passes else None
-        predict = predicts_rightly(subject, task.model)
+        passes, predict = True if task.method.passes else None, predicts_rightly(candidate, None)
         return row._replace(first_update=True, whole_run=True, passes=passes, predict=predict)
-    is_right = run_is_right(subject, task)
+    if candidate.outcome(candidate.cases.easy()).kind != "result":
+        return row._replace(first_update=False, whole_run=False)
+    is_right = is_right_at_some_length(candidate, task)
     # If it trains wrongly, it has no tie rule that `predict` could be held to.
-    model = task.model if is_right else replace(task.model, ties="mistake")
     return row._replace(
-        first_update=first_update_is_right(subject, task),
+        first_update=first_update_is_right(candidate, task),
         whole_run=is_right,
-        passes=passes_are_right(subject, task),
-        predict=predicts_rightly(subject, model),
+        passes=passes_are_right(candidate, task),
+        predict=predicts_rightly(candidate, task.tie_rule if is_right else None),
     )
 
 
-def grade(path: Path, task: Task, call: str | None, timeout: float) -> Grade:
-    try:
-        candidate = adapt(path, call)
-    except (ValueError, OSError) as error:
-        return Grade(path.name, "inconclusive", message=f"It cannot be read: {error}")
-    with trial_of(candidate, timeout, isolate=True) as trial:
-        hearing = Hearing(trial, task.classes, True, task)
+def grade(name: str, path: Path, task: Task, call: str | None, timeout: float) -> Grade:
+    with session_with(adapt(path, call), timeout) as session:
         try:
-            notes = [
-                f"Not checked: {note}." for note in hearing.verdict(partial(checked, task=task))
-            ]
-            row = Grade(path.name, "correct", message="\n".join(["It is correct.", *notes]))
+            notes = [f"Not checked: {note}." for note in session.check(task, spell=None)]
+            row = Grade(name, "correct", message="\n".join(["It is correct.", *notes]))
         except (Mismatch, Inconclusive) as error:
             verdict = "faulty" if isinstance(error, Mismatch) else "inconclusive"
-            lines = " ".join(map(str, error.lines))
-            row = Grade(path.name, verdict, lines=lines, message=str(error))
-        row = row._replace(loads=hearing.has_loaded, call=hearing.call or "")
-        if row.verdict == "inconclusive" or not hearing.subject:
+            row = Grade(name, verdict, lines=" ".join(map(str, error.lines)), message=str(error))
+        row = row._replace(loads=session.has_loaded, call=session.call or "")
+        if row.verdict == "inconclusive" or not session.candidate:
             return row
-        return with_part_marks(row, hearing.subject.with_passes(hearing.settings["T"]), task)
+        return with_part_marks(row, session.candidate.giving(**task.settings), task)

@@ -1,27 +1,29 @@
 """Small named checks on a rule or a run. Each returns None or raises `Violation`.
 
-Laws about numbers are checked in Fractions, with no tolerance. In them l is a hinge loss before
-an update, n is ‖aug(x)‖², R² is the largest n, and l* is the hinge loss of a fixed hypothesis u.
+A rule that gives exact weights is held to a law exactly, and one that gives floats to within
+rounding. In the laws, l is a hinge loss before an update, n is ‖aug(x)‖², R² is the largest n,
+and l* is the hinge loss of a fixed hypothesis u.
 The PA bounds are those of Crammer and others (2006), for one pass from zero weights.
 """
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from copy import deepcopy
 from fractions import Fraction
 from typing import Any, Unpack
 
-from ..arithmetic.number_types import Num, convert, in_type_of
-from ..arithmetic.values import positive, row
+from ..arithmetic.number_types import Num, Vector, convert, in_type_of
+from ..arithmetic.ties import Ties
+from ..arithmetic.values import check_bias, positive, row
 from ..arithmetic.vectors import dot
 from ..budget import NotConverged, within_budget
-from ..hypotheses import Hyp, adjust
+from ..hypotheses import Hyp, adjust, test
 from ..learners import learn
-from ..passive_aggressive import aggressive, hinge, pa, pa1, pa2
+from ..passive_aggressive import hinge, pa, pa1, pa2
 from ..rules import Rule
-from ..runs.linear import begin, test_of
+from ..runs.linear import begin
 from ..runs.method import FitOptions, Method
 from ..runs.reading import Pairs, exact, labelled, read_samples
-from ..runs.steps import steps
 from ..samples import Aug, Sample
 from ..teaching import mistake_bound
 from ..teaching.notation import numeral
@@ -42,6 +44,8 @@ __all__ = [
     "resumes",
 ]
 
+ROUNDING = Fraction(1, 10**9)  # as a share of the numbers that a result is made from
+
 
 class Violation(AssertionError):
     """A law does not hold."""
@@ -52,9 +56,9 @@ def require(holds: bool, message: str) -> None:
         raise Violation(message)
 
 
-def fits(h: Hyp, samples: Pairs, *, ties: str | None = None) -> None:
+def fits(h: Hyp, samples: Pairs, *, ties: Ties | None = None) -> None:
     """The hypothesis passes the test of every sample."""
-    test = test_of(Method(ties=h.ties if ties is None else ties))
+    h = h if ties is None else Hyp(h.ws, ties)
     for index, s in enumerate(read_samples(samples, bias=True)):
         require(test(h, s), f"sample {index} fails, with a score of {numeral(dot(h.ws, s.a.xs))}")
 
@@ -102,24 +106,51 @@ def resumes(
 
 
 def in_fractions(h: Hyp) -> Hyp:
-    return Hyp(convert(h.ws, Fraction))
+    return Hyp(convert(h.ws, Fraction), h.ties)
+
+
+def as_exact(s: Sample) -> Sample:
+    return Sample(Aug(convert(s.a.xs, Fraction)), s.y)
+
+
+def updated(adjust: Rule, h: Hyp, s: Sample) -> tuple[Hyp, Fraction]:
+    """The new weights in Fractions, and the share by which they may be off.
+
+    The rule gets Fractions if it keeps them exact, and else floats, which code in numpy needs.
+    """
+    with suppress(TypeError, AttributeError):
+        new = adjust(in_fractions(h), as_exact(s))
+        if all(type(w) in (int, Fraction) for w in new.ws):
+            return in_fractions(new), Fraction(0)
+    new = adjust(Hyp(map(float, h.ws), h.ties), Sample(Aug(map(float, s.a.xs)), s.y))
+    return in_fractions(new), ROUNDING
 
 
 def loss(h: Hyp, s: Sample) -> Any:
-    return hinge(dot(h.ws, s.a.xs), s.y)
+    return hinge(dot(in_fractions(h).ws, as_exact(s).a.xs), s.y)
 
 
 def leaves_loss(adjust: Rule, h: Hyp, s: Sample, formula: Callable[[Num, Num], Num]) -> None:
-    """The loss after an update is formula(l, n). A zero vector keeps its loss."""
-    h, s = in_fractions(h), Sample(Aug(convert(s.a.xs, Fraction)), s.y)
-    before, norm, after = loss(h, s), dot(s.a.xs, s.a.xs), loss(adjust(h, s), s)
+    """The loss after an update is formula(l, n). A zero vector keeps its loss.
+
+    Where there was a loss, a step that goes too far is as wrong as one that falls short.
+    """
+    (new, share), xs = updated(adjust, h, s), as_exact(s).a.xs
+    before, norm = loss(h, s), dot(xs, xs)
+    after: Any = 1 - (1 if s.y else -1) * dot(new.ws, xs) if before else loss(new, s)
     due = formula(before, norm) if norm else before
-    require(after == due, f"the loss after the update is {numeral(after)}, not {numeral(due)}")
+    size = 1 + before + sum(abs(w * x) for w, x in zip(new.ws, xs))
+    problem = f"the loss after the update is {numeral(after, bool(share))}, not {numeral(due)}"
+    require(abs(after - due) <= share * size, problem + ("; it goes too far" if after < 0 else ""))
 
 
 def passive(adjust: Rule, h: Hyp, s: Sample) -> None:
     """A sample with no loss changes nothing."""
-    require(loss(h, s) > 0 or adjust(h, s) == h, "the weights moved on a sample with no loss")
+    if not loss(h, s):
+        new, share = updated(adjust, h, s)
+        moved = max((abs(a - b) for a, b in zip(new.ws, in_fractions(h).ws)), default=0)
+        allowed = share * max(map(abs, new.ws), default=0)
+        require(moved <= allowed, "the weights moved on a sample with no loss")
 
 
 def pa_loss(adjust: Rule, h: Hyp, s: Sample) -> None:
@@ -145,12 +176,15 @@ class OnePass:
     """The terms of the PA bounds, for a rule that is applied on every loss."""
 
     def __init__(self, samples: Pairs, adjust: Rule, u: Hyp, bias: bool) -> None:
-        pairs, u = exact(samples), in_fractions(u)
-        run = steps(begin(pairs, Method(aggressive(adjust), bias=bias, passes=1)), every_visit=True)
-        visits = [(step.before, s) for step in run for s in step.samples.values()]
-        self.losses = tuple(loss(h, s) for h, s in visits)
-        self.u_losses = tuple(loss(u, s) for _, s in visits)
-        self.r_squared = max((dot(s.a.xs, s.a.xs) for _, s in visits), default=0)
+        ss, u = read_samples(exact(samples), check_bias(bias)), in_fractions(u)
+        h, self.losses, self.share = Hyp([0] * len(ss[0].a.xs) if ss else ()), Vector(), Fraction(0)
+        for s in ss:
+            self.losses += (loss(h, s),)
+            if self.losses[-1]:
+                h, share = updated(adjust, h, s)
+                self.share = max(self.share, share)
+        self.u_losses = tuple(loss(u, s) for s in ss)
+        self.r_squared = max((dot(s.a.xs, s.a.xs) for s in ss), default=0)
         self.u_squared = dot(u.ws, u.ws)
 
 
@@ -163,7 +197,7 @@ def pa_bound(samples: Pairs, u: Hyp, adjust: Rule = pa, *, bias: bool = True) ->
     run = OnePass(samples, adjust, u, bias)
     if any(run.u_losses):
         raise ValueError("this bound needs a u with no loss, such as separate(samples)")
-    at_most("Σl²", dot(run.losses, run.losses), run.u_squared * run.r_squared)
+    at_most("Σl²", dot(run.losses, run.losses), run.u_squared * run.r_squared * (1 + run.share))
 
 
 def pa1_bound(
@@ -181,4 +215,6 @@ def pa2_bound(
     """PA-II: Σl² ≤ (R² + 1/(2c))·(‖u‖² + 2c·Σl*²)."""
     run, c = OnePass(samples, adjust or pa2(c), u, bias), exact_c(c)
     theirs = run.u_squared + 2 * c * dot(run.u_losses, run.u_losses)
-    at_most("Σl²", dot(run.losses, run.losses), (run.r_squared + 1 / (2 * c)) * theirs)
+    at_most(
+        "Σl²", dot(run.losses, run.losses), (run.r_squared + 1 / (2 * c)) * theirs * (1 + run.share)
+    )

@@ -2,68 +2,59 @@
 
 import ast
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from ..arithmetic.values import label, vector, whole
 from ..hypotheses import adjust
 from ..multiclass.runs import core_options
 from ..rules import Rule
-from ..runs.method import Conventions, Method, number_of_passes
+from ..runs.method import AnyConventions, Conventions, Method, number_of_passes
 from ..runs.reading import Pairs
+from ..runs.results import Returns
 from .adapting.calls import parameters
-from .adapting.code import Code
-from .adapting.running import adapted_job
-from .calling.callers import caller_for
-from .calling.requests import Job, Samples, weights_job
-from .checking import Task
-from .judging.subjects import Failure
+from .adapting.code import Adapted
+from .calling.requests import Samples
+from .calling.runner import TIMEOUT
+from .calling.scratch import CODE, MOST_BYTES
+from .options import as_arguments
 from .profiles import Profile
-from .questions import as_arguments, audited, checked
-from .trials import TIMEOUT, Mismatch, Trial
-from .verdicts import Hearing
-
-LARGEST_FILE = 50 * 2**20  # bytes; a notebook holds its pictures
+from .sessions import session_with
+from .tasks import Task
+from .verdicts import Finding, Inconclusive, Mismatch
 
 
-@dataclass
-class Adapted:
-    """A candidate that is made from code as it was written. `made` is the call that it last got."""
-
-    target: Any
-    call: str | None
-    made: str | None = field(default=None, init=False)
-
+class AdaptedLearner(Adapted):
     def __call__(self, samples: Pairs) -> tuple[float, ...]:
         """Its weights, bias first, under the call that an audit settles on."""
-        with trial_of(self, TIMEOUT, isolate=True) as trial:
-            hearing = Hearing(trial, 2, is_adapted=True)
-            with suppress(Mismatch):
-                hearing.verdict(audited)
-            self.made = hearing.call
-            if not hearing.subject:
-                raise ValueError(f"{self.target} does not load")
+        with session_with(self, TIMEOUT) as session:
+            bias = "first"
+            with suppress(Mismatch, Inconclusive):
+                bias = session.audit(classes=2).bias
+            if not session.candidate:
+                raise ValueError(f"{self.target} cannot be called; audit says why")
             try:
-                return hearing.subject.weights(as_samples(samples, 2))
-            except Failure as failure:
-                raise ValueError(failure.seen or f"it {failure.outcome.problem}") from None
+                candidate = session.candidate.with_its_width()
+                candidate = candidate if bias == "none" else replace(candidate, bias=bias)
+                return candidate.weights(as_samples(samples, 2))
+            except Finding as finding:
+                raise ValueError(f"it {finding.outcome.problem}") from None
 
 
-def adapt(target: Any, call: str | None = None) -> Adapted:
-    """A candidate, from a class, a function, or a .py or .ipynb file. Nothing is loaded yet.
+def adapt(target: Any, call: str | None = None) -> AdaptedLearner:
+    """A candidate, from a class, a function, a .py or .ipynb file, or a folder of those.
 
     `call` is how to call it, such as "perceptron(X, y, T)". By default that is worked out.
     """
     if isinstance(target, str | PathLike):
-        if (target := Path(target)).stat().st_size > LARGEST_FILE:
-            raise ValueError(f"{target} is larger than {LARGEST_FILE >> 20} MB")
-        if target.suffix.lower() not in (".py", ".ipynb"):
-            raise ValueError(f"{target} is no .py or .ipynb file")
+        if (target := Path(target)).stat().st_size > MOST_BYTES:
+            raise ValueError(f"{target} is larger than {MOST_BYTES >> 20} MB")
+        if not (target.is_dir() or target.suffix.lower() in CODE):
+            raise ValueError(f"{target} is no .py or .ipynb file, and no folder")
     elif not callable(target):
         raise TypeError(f"adapt takes a class, a function or a file's path, not {target!r}")
     try:
@@ -71,7 +62,7 @@ def adapt(target: Any, call: str | None = None) -> Adapted:
             raise SyntaxError("it is empty")
     except SyntaxError as error:
         raise ValueError(f"the call {call!r} is not Python: {error.msg}") from None
-    return Adapted(target, call)
+    return AdaptedLearner(target, call)
 
 
 def as_candidate(candidate: Any) -> Any:
@@ -86,15 +77,6 @@ def as_candidate(candidate: Any) -> Any:
         if callable(candidate) and not isinstance(candidate, type) and len(needed) < 2
         else adapt(candidate)
     )
-
-
-def trial_of(
-    candidate: Any, timeout: float, isolate: bool, progress: Callable[[str], None] = lambda _: None
-) -> Trial:
-    job: Job = partial(weights_job, candidate)
-    if isinstance(candidate, Adapted):
-        job = partial(adapted_job, Code(candidate.target, candidate.call))
-    return Trial(caller_for(job, isolate), timeout, progress)
 
 
 def as_samples(pairs: Pairs, classes: int) -> Samples:
@@ -121,14 +103,13 @@ def audit(
     >>> audit(lambda samples: learn(samples, at_rate(0.5), passes=3, ties="true"))
     a correct perceptron: rate 0.5, zero start, 0 is True, 3 passes in order
     """
-    candidate = as_candidate(candidate)
-    with trial_of(candidate, timeout, isolate) as trial:
-        hearing = Hearing(trial, whole(classes, "classes", 2), isinstance(candidate, Adapted))
-        profile = hearing.verdict(audited)
-    profile.call = hearing.call
-    if isinstance(candidate, Adapted):
-        candidate.made = hearing.call
-    return profile
+    __tracebackhide__ = True  # pytest then shows the verdict, and none of the oracle's code
+    classes = whole(classes, "classes", 2)
+    try:
+        with session_with(as_candidate(candidate), timeout, isolate) as session:
+            return session.audit(classes)
+    except (Mismatch, Inconclusive) as verdict:
+        raise verdict.with_traceback(None) from verdict.__cause__
 
 
 def check(
@@ -137,14 +118,14 @@ def check(
     *,
     online: bool = False,
     passes: int | None = None,
-    returns: str = "last",
+    returns: Returns = "last",
     classes: int = 2,
     cases: Iterable[Pairs] = (),
     tolerance: float | None = None,
-    inseparable: str = "no-answer",
+    inseparable: Literal["no-answer", "error", "skip"] = "no-answer",
     timeout: float = TIMEOUT,
     isolate: bool = True,
-    **options: Unpack[Conventions[Any]],
+    **options: Unpack[AnyConventions],
 ) -> None:
     """Raise Mismatch unless the candidate returns the weights of `fit`, or those of `learn`.
 
@@ -154,16 +135,16 @@ def check(
     >>> from perceptron_fp import learn
     >>> check(lambda samples: learn(samples).ws, online=True)
     """
+    __tracebackhide__ = True
     given = core_options(options) if whole(classes, "classes", 2) > 2 else options
     passes = number_of_passes(passes, online or returns == "averaged")
     method = Method.of("check", adjust, given, Conventions, passes=passes)
-    own_cases = [as_samples(pairs, classes) for pairs in cases]
+    own_cases = tuple(as_samples(pairs, classes) for pairs in cases)
     task = Task(method, returns, classes, tolerance, inseparable, own_cases)
-    candidate = as_candidate(candidate)
-    with trial_of(candidate, timeout, isolate) as trial:
-        hearing = Hearing(trial, classes, isinstance(candidate, Adapted), task, as_arguments)
-        unchecked = hearing.verdict(partial(checked, task=task))
-    if isinstance(candidate, Adapted):
-        candidate.made = hearing.call
+    try:
+        with session_with(as_candidate(candidate), timeout, isolate) as session:
+            unchecked = session.check(task, as_arguments)
+    except (Mismatch, Inconclusive) as verdict:
+        raise verdict.with_traceback(None) from verdict.__cause__
     for note in unchecked:
         warnings.warn(f"not checked: {note}", stacklevel=2)

@@ -1,18 +1,28 @@
 """What an audit finds out about a correct learner."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import inf, isclose
 from typing import Any
 
+from ..passive_aggressive import PA, PA1, PA2
 from .calling.requests import Samples, Weights
+from .calling.runner import BRIEFLY
+from .judging.any_order import AnyOrder
+from .judging.cases import from_signed
+from .judging.family import TIES
+from .judging.matching import Match
+from .judging.measuring import ROUNDING, Measures, simplest
 from .wording import case, counted, short
 
+NO_CAP = 700  # passes: a learner that made so many and never stopped short is taken to have none
+NARROW = 1.03  # a margin is measured if it is known to within this factor
+RULES: dict[type, str] = {PA: "PA", PA1: "PA-I", PA2: "PA-II"}
 TIE_WORDS = {
     "false": "0 is False",
     "true": "0 is True",
     "mistake": "0 is a mistake",
     "half": "0 gets half a step",
     "first": "the first class wins a draw",
-    "last": "the last class wins a draw",
 }
 BIAS_WORDS = {
     "last": "the bias last",
@@ -28,7 +38,7 @@ ORDER_WORDS = {
 }
 
 
-@dataclass(repr=False)
+@dataclass(frozen=True, repr=False)
 class Profile:
     """A correct learner's conventions. What was not measured is None.
 
@@ -68,7 +78,9 @@ class Profile:
             length = f"{length or 'visits the samples'} {ORDER_WORDS[self.order]}"
         start = f"{self.start} start"
         if self.first_weights and self.start == "constant":
-            start = f"constant ({self.first_weights[1]:g}) start"
+            start = f"a start of {short(self.first_weights)} (bias first)"
+        if self.first_weights and len(set(self.first_weights)) == 1:
+            start = f"constant ({self.first_weights[0]:g}) start"
         if self.first_weights and self.start == "bias":
             start = f"zero start but for a bias of {self.first_weights[0]:g}"
         ties = TIE_WORDS.get(self.ties or "")
@@ -109,3 +121,91 @@ class Profile:
             notes.insert(0, f"It has a stopping rule: on {case(samples)} {ending}.")
         notes += [f"Not checked: {note}." for note in self.unchecked]
         return "\n".join([self.summary, *notes, *([f"Call: {self.call}"] if self.call else [])])
+
+
+def profile_of(account: Match | AnyOrder, measures: Measures) -> Profile:
+    candidate, model = account.candidate, account.model
+    start = model.start(candidate.width or 2) if model.start and not measures.is_random else ()
+    kind = "constant" if any(start[1:]) else "bias" if any(start) else "zero"
+    takes_one_class = candidate.takes_one_class  # asked first, so that a refusal is among them
+    limits, unchecked = candidate.refusals, []
+    if not model.method.bias:
+        limits.append("with no bias it cannot fit [50] False, [150] True")
+    if candidate.width:
+        limits.append(f"it takes only {counted(candidate.width, 'feature')}")
+    if model.updates:
+        limits.append(f"it stops after {counted(model.updates, 'update')}")
+    if measures.noise > model.rate / 2 and model.method.bias:
+        unchecked.append("the bias's step on short runs, which its random start hides")
+    if candidate.runner.is_tired:
+        unchecked.append("the larger cases, as it is slow")
+    profile = Profile(
+        RULES.get(type(model.method.rule), "perceptron"),
+        rate=None if model.is_pa or model.style == "sum" else model.rate,
+        divided_by=model.step if model.step in ("samples", "mistakes") else None,
+        c=getattr(model.method.rule, "c", None),
+        start="random" if measures.is_random else kind,
+        first_weights=tuple(map(simplest, start)) if any(start) else None,
+        ties="half" if model.step == "half" else None,
+        returns=model.returns,
+        classes=model.classes,
+        width=candidate.width,
+        bias=candidate.bias if model.method.bias else "none",
+        early_stop=account.early_stop,
+        limits=limits,
+        unchecked=unchecked,
+    )
+    if isinstance(account, AnyOrder):
+        return with_any_order(profile, account, measures, takes_one_class)
+    method = model.method
+    order = "cyclic" if method.passes and not method.is_batch else method.order
+    profile = replace(profile, order=order, passes=method.passes, to_a_fit=not model.length)
+    if method.margin:
+        return with_its_margin(profile, account)
+    rules = [ties for ties in TIES[: 3 if model.rows == 1 else 2] if ties != method.ties]
+    others = (account.with_model(model.using(ties=ties)) for ties in rules)
+    if (
+        profile.ties
+        or model.is_on_loss
+        or not all(m.through(account.agreed).failed for m in others)
+    ):
+        return profile
+    return replace(
+        profile, ties="first" if model.rows > 1 and method.ties == "false" else method.ties
+    )
+
+
+def with_its_margin(profile: Profile, match: Match) -> Profile:
+    """It updated at a lead of `low`, and let one of `high` stand."""
+    low, high = match.margins
+    if not (0 < low <= high <= NARROW * low and profile.rate) or profile.returns == "pocket":
+        return replace(profile, margin=None, unchecked=[*profile.unchecked, "its margin's size"])
+    margin = simplest((low + high) / 2, (high - low) / low / 2 + ROUNDING, digits=9)
+    if isclose(margin, low, rel_tol=ROUNDING):
+        return replace(profile, margin=margin, ties=match.model.method.ties)
+    return replace(profile, margin=margin, ties="pass" if isclose(margin, high) else None)
+
+
+def with_any_order(
+    profile: Profile, learner: AnyOrder, measures: Measures, takes_one_class: bool
+) -> Profile:
+    """The first update on these samples fits them all, and a weight shows which one it was."""
+    candidate, updated, order = learner.candidate, set(), None
+    for count in range(9, 15) if candidate.classes == 2 else ():
+        labels = [(i == count // 2) == (count % 2 == 0) for i in range(count)]
+        rows = from_signed(([1, i / 2**10] for i in range(count)), labels)
+        for each in candidate.cases.named("", [rows]):
+            _, shared, own, *_ = measures.provoked(each.samples)[1]
+            at = round(2**10 * own / (shared or inf)) % count
+            updated.add(labels[at])
+            order = order if at == labels.index(labels[at]) else "shuffled"
+    if profile.start == "zero" and not profile.ties:
+        alone = [case.samples for case in candidate.cases.one_class()][:2]
+        if takes_one_class:
+            updated = {samples[0][1] for samples in alone if any(candidate.weights(samples))}
+            profile = replace(profile, ties="false" if True in updated else "true")
+        profile = replace(profile, ties="mistake") if len(updated) == 2 else profile
+    passes = int(learner.passes) if learner.is_whole else None
+    is_long = not learner.is_cut and learner.passes > NO_CAP
+    to_a_fit = is_long and not candidate.send(candidate.cases.contradiction(), BRIEFLY).result
+    return replace(profile, order=order, passes=passes, to_a_fit=to_a_fit)

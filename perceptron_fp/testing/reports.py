@@ -1,93 +1,136 @@
-"""A verdict in words."""
+"""A finding as a verdict, in words."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
 
-from .adapting.choosing import typed
+from ..separability import NotSeparable
+from .adapting.choosing import described, typed
 from .calling.requests import printable
+from .following.finding import located
 from .following.statements import CALL, Line
-from .inquiries import Evidence
-from .judging.subjects import Subject
-from .trials import Mismatch
-from .wording import short
+from .following.visits import endless_loop
+from .judging.cases import is_large
+from .verdicts import Finding, Inconclusive, Mismatch
+from .wording import case, short
 
 WIDEST_LINE = 200
+ADVICE = 'If that is not how it is called, say how with --call or adapt, as in "train(X, y, T)".'
+IF_MEANT = "Only its author knows whether that is meant. To hold it to one exact run, use check."
 
 
 def listing(lines: Iterable[Line]) -> list[str]:
     shown, file = [], None
     for line in lines:
         if line.file != file:
-            file = line.file
-            counting = (
-                ", counting the lines of its code cells" if file.lower().endswith(".ipynb") else ""
-            )
-            shown.append(f"In {printable(Path(file).name)}{counting}:")
+            shown.append(f"In {printable(Path(file := line.file).name)}:")
         shown.append(f"{line.number:>5} | {printable(line.text[:WIDEST_LINE])}")
     return shown
 
 
-def lines_in(evidence: Evidence) -> list[Line]:
-    return [line for line in evidence.story.lines if line.file != CALL] if evidence.story else []
+def at_lines(error: Mismatch | Inconclusive, lines: Iterable[Line]) -> Mismatch | Inconclusive:
+    error.lines = tuple(line.number for line in lines)
+    return error
 
 
-def findings(evidence: Evidence) -> list[str]:
-    story = evidence.story.text.splitlines() if evidence.story else []
-    return [*story, *listing(lines_in(evidence)), *evidence.diagnosis.splitlines()]
+def doubt_of(finding: Finding) -> str:
+    """Why the cause may lie with us: with how it was loaded, called, or waited for."""
+    candidate, call, outcome = finding.candidate, finding.candidate.call, finding.outcome
+    if call and call.cause:
+        return f"This may not be its fault: {call.cause}."
+    if outcome.kind == "unclear":
+        return "So it cannot be judged here."
+    has_raised = outcome.kind in ("raised", "refused")
+    if (
+        call
+        and has_raised
+        and not call.is_guessed
+        and {line.file for line in outcome.lines} == {CALL}
+    ):
+        return "The error is in the call itself, and not in the code."
+    if candidate.is_guessed and outcome.kind != "result":
+        return "The call is a guess, so that proves nothing."
+    if outcome.is_endless and finding.expected is not NotSeparable and not never_ends(finding):
+        return "Nothing shows whether it ever would. If it is only slow, raise the timeout."
+    if call and call.slots and call.slots.doubt:
+        return f"This may not be its fault: {call.slots.doubt}."
+    if call and call.doubt and not finding.is_replayed:
+        return f"This may not be its fault: {call.doubt}."
+    return ""
 
 
-def as_written(subject: Subject, evidence: Evidence) -> str:
+def never_ends(finding: Finding) -> bool:
+    """Its loop has no count to end it. If that cannot be seen, it is quick on other samples."""
+    candidate = finding.candidate
+    if finding.outcome.kind != "hung":
+        return False
+    if (trace := candidate.trace(finding.samples)).is_cut:
+        return bool(endless_loop(trace))
+    has_ended = any(outcome.kind == "result" for _, outcome in candidate.outcomes.values())
+    return has_ended and candidate.runner.slowest < candidate.runner.timeout / 20
+
+
+def what_it_did(finding: Finding) -> list[str]:
     """For adapted code, in its author's terms."""
-    failure, call = evidence.failure, subject.call
-    outcome = failure.outcome
-    did = f"It {outcome.problem.strip().rstrip('.')}."
+    candidate, outcome, call = finding.candidate, finding.outcome, finding.candidate.call
+    problem = outcome.problem.strip().rstrip(".")
+    did = f"{problem[:1].upper()}{problem[1:]}." if outcome.kind == "unclear" else f"It {problem}."
     if outcome.kind == "result":
-        layout = " (bias first)" if call.slots and call.slots.bias else ""
+        layout = " (bias first)" if call and call.slots and call.slots.bias else ""
         did = f"It ends with the weights {short(outcome.result)}{layout}."
-        if isinstance(evidence.expected, tuple):
-            did += f" They should be {short(in_its_layout(subject, evidence))}."
-    text = typed(call, failure.samples, {**subject.settings, "k": subject.classes})
-    return "\n".join(
-        ["It goes wrong on this call:", indent(text, "    "), did, *findings(evidence)]
-    )
+        if isinstance(finding.expected, tuple):
+            did += f" They should be {short(candidate.in_its_layout(finding.expected))}."
+    text = case(finding.samples)
+    if is_large(finding.samples):
+        text = f"{len(finding.samples):,} samples of {len(finding.samples[0][0]):,} features"
+    elif call:
+        text = typed(call, finding.samples, {**candidate.settings, "k": candidate.classes})
+    return [indent(text, "    "), did]
 
 
-def in_its_layout(subject: Subject, evidence: Evidence) -> list[float]:
-    expected = evidence.expected
-    assert isinstance(expected, tuple)
-    size = len(expected) // subject.rows
-    rows = [expected[k : k + size] for k in range(0, len(expected), size)]
-    if not subject.has_bias_entry and not any(expected[::size]):
-        return [w for row in rows for w in row[1:]]
-    return [w for row in rows for w in (row[1:] + row[:1] if subject.bias_last else row)]
-
-
-def as_a_test(subject: Subject, evidence: Evidence, test: str) -> str:
+def as_a_test(finding: Finding, comments: list[str], test: str) -> list[str]:
     """For a function of samples: comments, and then code to paste into a regression test."""
-    outcome, expected = evidence.failure.outcome, evidence.expected
+    outcome, expected = finding.outcome, finding.expected
     did = f"returned {list(outcome.result)}" if outcome.kind == "result" else outcome.problem
-    comments = [*f"The candidate {did}.".splitlines(), *findings(evidence)]
     if isinstance(expected, tuple) and not test:
-        share, expected = subject.precision.share, in_its_layout(subject, evidence)
-        error = max(share, 1e-11) * max(map(abs, [1, *expected]))
-        is_exact = not share and all(w * 2**32 % 1 == 0 for w in expected)
-        close = "expected" if is_exact else f"pytest.approx(expected, abs={error:.2g})"
-        test = f"expected = {expected}\nassert list(candidate(samples)) == {close}"
+        ws = finding.candidate.in_its_layout(expected)
+        close = f"pytest.approx(expected, abs={1e-9 * max(map(abs, [1, *ws])):.2g})"
+        is_exact = all(w * 2**32 % 1 == 0 for w in ws) and finding.model.method.traits.is_fixed
+        due = "expected" if is_exact else close
+        test = f"expected = {ws}\nassert list(candidate(samples)) == {due}"
     elif expected and not test:
         test = "with pytest.raises(Exception):\n    candidate(samples)"
-    code = [f"samples = {evidence.failure.samples}", *test.splitlines()]
-    return "\n".join([*(f"# {line}" for line in comments), *code])
+    lines = "\n".join([f"The candidate {did}.", *comments]).splitlines()
+    return [*(f"# {line}" for line in lines), f"samples = {finding.samples}", test]
 
 
-def mismatch(subject: Subject, evidence: Evidence, test: str = "") -> Mismatch:
-    failure, story = evidence.failure, evidence.story
-    message = as_written(subject, evidence) if subject.call else as_a_test(subject, evidence, test)
-    actual = failure.outcome.result if failure.outcome.kind == "result" else failure.outcome.problem
-    diagnosis = evidence.diagnosis or (story.text if story else "")
-    if not diagnosis:
-        diagnosis = f"It {failure.outcome.problem or 'ends at other weights than it should'}."
-    error = Mismatch(message, failure.samples, evidence.expected, actual, diagnosis)
-    error.lines = tuple(line.number for line in lines_in(evidence))
-    error.call = subject.call.text if subject.call else None
-    return error
+def verdict_on(finding: Finding, test: str = "") -> Mismatch | Inconclusive:
+    if doubt := doubt_of(finding):
+        finding = replace(finding, is_witness=False)
+    finding, (text, lines) = located(finding)
+    lines, candidate = tuple(line for line in lines if line.file != CALL), finding.candidate
+    outcome, call, reason = finding.outcome, candidate.call, finding.reason
+    error: Mismatch | Inconclusive
+    if not finding.is_witness:
+        on = "On this call:" if call else "On these samples:"
+        parts = ["" if doubt else reason, on, *what_it_did(replace(finding, expected=None)), text]
+        parts += [*listing(lines), *([reason, doubt] if doubt else [IF_MEANT if text else ""])]
+        if call:
+            is_open = call.is_guessed and outcome.kind != "unclear" and (doubt or not text)
+            parts += [f"Call: {described(call, candidate.settings)}", ADVICE if is_open else ""]
+        error = Inconclusive("\n".join(filter(None, parts)))
+    else:
+        parts = list(filter(None, [text, *listing(lines), reason]))
+        if call:
+            parts = ["It goes wrong on this call:", *what_it_did(finding), *parts, call.not_judged]
+        else:
+            parts = as_a_test(finding, parts, test)
+        actual = outcome.result if outcome.kind == "result" else outcome.problem
+        diagnosis = (
+            reason or text or f"It {outcome.problem or 'ends at other weights than it should'}."
+        )
+        message = "\n".join(filter(None, parts))
+        error = Mismatch(message, finding.samples, finding.expected, actual, diagnosis)
+    error.call = call.text if call else None
+    return at_lines(error, lines)

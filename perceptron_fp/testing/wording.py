@@ -1,6 +1,6 @@
 """Numbers and cases as a person would type them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..arithmetic.number_types import counted as counted
@@ -21,5 +21,7 @@ def listed(items: Iterable[str], word: str = "and") -> str:
     return f"{', '.join(others)} {word} {last}" if others else last
 
 
-def case(samples: Iterable[tuple[list[float], Any]]) -> str:
+def case(samples: Sequence[tuple[list[float], Any]]) -> str:
+    if len(samples) > MOST_SHOWN or len(samples[0][0]) > MOST_SHOWN:
+        return f"{counted(len(samples), 'sample')} of {counted(len(samples[0][0]), 'feature')}"
     return ", ".join(f"{short(xs)} {y}" for xs, y in samples)

@@ -11,11 +11,31 @@ from time import perf_counter
 from perceptron_fp.testing import Inconclusive, Mismatch, adapt, audit, check
 
 from ..cli.test_commands import HOMEWORK
+from ..common import ROOT
+from ..test_docs import blocks
 from ..testing.generated import FAULTS, generate
-from ..testing.homework import FUNCTION, OPTIONS, SLIPS, spoiled
+from ..testing.homework import CALLS, FUNCTION, OPTIONS, SLIPS, spoiled
+from ..testing.variants import VARIANTS
 
-FIRST_SEED, CORRECT, EACH_FAULT = 9000, 200, 3
+FIRST_SEED, CORRECT, EACH_FAULT = 9100, 100, 2
 COMMAND = [sys.executable, "-m", "perceptron_fp"]
+IN_PARTS = [
+    ("range(T)", "range(T - 1)"),
+    ("range(T):", "range(T)"),
+    ("np.zeros", "np.ones"),
+    ("* label * x", "* x"),
+    ("w @ x", "w[1:] @ x[1:]"),
+    ("lead <= 0))[-1]", "lead < 0))[-1]"),
+    ("np.mean(", "np.median("),
+    ("axis=0", "axis=1"),
+    ("min(C, ", "max(C, "),
+    ("(x @ x)", "np.linalg.norm(x)"),
+    ("max(0, 1 - lead)", "(1 - lead)"),
+    (" + w[0] > 0", " > 0"),
+    ("def pa(", "def passive("),
+    ("import numpy as np", "import numpy as np\nfrom utils import *"),
+    ("    return np.mean", "    np.mean"),
+]
 
 
 def judged(judge, candidate, **options):
@@ -42,25 +62,27 @@ def generated():
     seeds = range(FIRST_SEED, FIRST_SEED + CORRECT)
     tally("correct learners", [judged(audit, generate(seed)) for seed in seeds])
     faulty = [generate(seed, fault) for fault in FAULTS for seed in seeds[:EACH_FAULT]]
-    verdicts = tally("faulty learners", [judged(audit, learner) for learner in faulty])
-    named = [
-        (FAULTS[learner.fault] or "no name") in verdict.diagnosis
-        for learner, verdict in zip(faulty, verdicts)
-        if "same weights as" in getattr(verdict, "diagnosis", "")
-    ]
-    print(f"{len(named)} got a named fault, {sum(named)} of them the planted one")
+    tally("faulty learners", [judged(audit, learner) for learner in faulty])
 
 
 def homeworks(folder):
-    found = []
-    for text, slips in SLIPS.items():
-        for slip in slips:
+    path, results = folder / "work.py", []
+    for text in VARIANTS.values():
+        path.write_text(text)
+        results.append(judged(audit, path))
+    tally("variants from books", results)
+    for judge, calls in (audit, {}), (audit, CALLS), (check, CALLS):
+        results, lines = [], []
+        for text, slip in ((text, slip) for text in SLIPS for slip in SLIPS[text]):
             faulty, line = spoiled(text, *slip)
-            (path := folder / "slip.py").write_text(faulty)
-            lines = judged(check, path, **OPTIONS[text])[0].lines
-            found.append((line in lines, len(lines)))
-    hits, counts = zip(*found)
-    print(f"{len(found)} slips: {sum(hits)} traced to their line, among {mean(counts):.1f} lines")
+            path.write_text(faulty)
+            options = OPTIONS[text] if judge is check else {}
+            results.append(judged(judge, adapt(path, calls.get(text)), **options))
+            lines.append(line)
+        name = f"slips, by {judge.__name__} with {'a stated' if calls else 'a guessed'} call"
+        shown = [getattr(verdict, "lines", ()) for verdict in tally(name, results)]
+        hits = sum(line in each for line, each in zip(lines, shown))
+        print(f"  {hits} traced to their line, among {mean(map(len, shown)):.1f} lines")
 
 
 def costs(folder):
@@ -69,22 +91,27 @@ def costs(folder):
     counting = ["sh", "-c", 'echo >> "$0"; awk -v BIAS=0.1 "$1"', folder / "starts", HOMEWORK]
     subprocess.run([*COMMAND, "audit", "--", *counting], check=True, capture_output=True)
     print(f"a program: {len((folder / 'starts').read_text())} starts")
-    texts = [FUNCTION] * len(SLIPS[FUNCTION]) + [spoiled(FUNCTION, *s)[0] for s in SLIPS[FUNCTION]]
-    (folder / "class").mkdir()
-    for number, text in enumerate(texts):
-        (folder / f"class/{number}.py").write_text(text)
-    task, start = ["--passes", "10", "--ties", "mistake"], perf_counter()
-    subprocess.run(
-        [*COMMAND, "grade", folder / "class", "--out", folder / "out", *task], check=True
-    )
-    each = (perf_counter() - start) * len(os.sched_getaffinity(0)) / len(texts)
-    print(
-        f"grading {len(texts)}, half of them faulty: {each:.2g} s of one core for each", flush=True
-    )
+
+
+def grading(folder):
+    """The docs' homework in Moodle's layout. Every other student has one slip."""
+    tests, right = blocks(ROOT / "docs/grading.md", "python")[:2]
+    (folder / "test_homework.py").write_text(tests)
+    for number in range(2 * len(IN_PARTS)):
+        (own := folder / f"class/Student {number}_{number}_assignsubmission_file").mkdir(
+            parents=True
+        )
+        text = right.replace(*IN_PARTS[number // 2]) if number % 2 else right
+        (own / "homework.py").write_text(text)
+    start, options = perf_counter(), ["--tests", "test_homework.py", "--out", "out"]
+    subprocess.run([*COMMAND, "grade", "class", *options], check=True, cwd=folder)
+    each = (perf_counter() - start) * len(os.sched_getaffinity(0)) / (2 * len(IN_PARTS) * 3)
+    print(f"{each:.2g} s of one core for each part", flush=True)
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         costs(Path(scratch))
+        grading(Path(scratch))
         homeworks(Path(scratch))
     generated()

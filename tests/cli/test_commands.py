@@ -293,7 +293,7 @@ def test_progress_on_a_terminal_and_ctrl_c(tmp_path):
 
 def test_fit_speaks_the_protocol():
     request = Request([([2.0**-22, 3.0], T), ([0.0, -9.0], F)])
-    outcome, _ = Program([*COMMAND, "fit", "-"]).call(request, 60)
+    outcome, _ = Program([*COMMAND, "fit", "-"], Path.cwd()).call(request, 60)
     assert outcome.result == (1, 2.0**-22, 3)
 
 
@@ -343,7 +343,7 @@ def test_audit(tmp_path):
     assert len((tmp_path / "starts").read_text()) <= 400
     assert run("check", *report["options"], "--", *counting)[0] == 0
     status, out, _ = run("audit", "--json", "--", "awk", "-v", "BIAS=1", HOMEWORK)
-    assert (status, "bias moves 10 times the step" in json.loads(out)["diagnosis"]) == (1, True)
+    assert (status, json.loads(out)["correct"]) == (3, None)  # a larger step for the bias is legal
 
 
 def alive(pid):

@@ -37,7 +37,7 @@ CLASS_OF = {
         slip("    theta_0 = theta_0 + y", "theta_0 = theta_0 + y"),
         "faulty yes yes no yes yes",
     ),
-    "typo.py": (slip("np.zeros", "np.zero"), "faulty yes no no - -"),
+    "typo.py": (slip("np.zeros", "np.zero"), "inconclusive yes - - - -"),
     "syntax.py": (slip("range(T):", "range(T)"), "faulty no - - - -"),
     "exits.py": (also("import os; os._exit(0)"), "inconclusive yes - - - -"),
     "empty.py": ("", "inconclusive yes - - - -"),
@@ -53,7 +53,7 @@ def handed_in(folder, texts):
 
 
 def rows_of(out):
-    with (out / "gradebook.csv").open(newline="", encoding="utf-8") as file:
+    with (out / "gradebook.csv").open(newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file))
 
 
@@ -76,18 +76,19 @@ def test_the_part_marks(graded):
 def test_the_terminal_gets_a_summary_alone(graded):
     status, out, err = graded[1]
     assert (status, err, len(out.splitlines())) == (0, "", 3)
-    assert out.startswith("12 of 12 submissions graded: 2 correct, 7 faulty, 3 inconclusive.")
+    assert out.startswith("12 of 12 submissions graded: 2 correct, 6 faulty, 4 inconclusive.")
     assert out.endswith("essay.pdf\n")
 
 
 def test_feedback_is_in_a_students_words(graded):
     texts = {name: (graded[0] / f"{name}.txt").read_text("utf-8") for name in CLASS_OF}
     assert "13 |                 theta = theta - y[i] * X[i]" in texts["sign.py"]
-    assert "It makes 10 passes over the samples, and should make 1." in texts["ignores T.py"]
+    assert "It makes 10 passes over the samples, and was to make 3." in texts["ignores T.py"]
+    assert "judged by this call: perceptron(X, y, T)" in texts["right.py"]
     assert not any(word in text for text in texts.values() for word in ("ties=", "--ties"))
 
 
-def test_an_earlier_gradebook_is_kept(graded):
+def test_the_gradebook_of_another_task_is_kept(graded):
     out, before = graded[0], rows_of(graded[0])
     status, _, err = run("grade", out.parent / "in", "--out", out)
     assert (status, "already there" in err, rows_of(out)) == (2, True, before)

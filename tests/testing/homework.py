@@ -111,6 +111,13 @@ OPTIONS = {
     STEPS: {"passes": 10, "ties": "mistake", "returns": "averaged"},
 }
 
+CALLS = {
+    FUNCTION: "perceptron(X, y, T)",
+    CLASS: "Perceptron(eta=rate, n_iter=T).fit(X, y01)",
+    LISTS: "train(X, y)",
+    STEPS: "average_perceptron(X, y, T)",
+}
+
 SLIPS = {
     FUNCTION: [
         ("score <= 0", "score < 0"),

@@ -1,4 +1,4 @@
-"""Code is taken as it was written."""
+"""Working out how code is called."""
 
 import json
 
@@ -169,9 +169,10 @@ class Neuron:
     assert audit(adapt(saved(text), call)).width == 2
 
 
-def test_a_cap_that_is_never_reached(saved):
+def test_a_cap_that_is_ignored(saved):
     text = WITH_ONES.replace("pla(X, y):", "pla(X, y, max_iter=9):")
-    assert "T does not end a long run" in audit(saved(text)).limits
+    with pytest.raises(Mismatch, match="takes a number of passes and ignores it"):
+        audit(saved(text))
 
 
 def test_a_class_and_a_function():
@@ -198,9 +199,9 @@ def test_a_notebook(saved):
         return saved(json.dumps({"cells": listed}), "mine.ipynb")
 
     assert audit(notebook()).passes == 10
-    with pytest.raises(Mismatch, match="counting the lines of its code cells") as error:
+    with pytest.raises(Mismatch, match="ipynb, cell 3:") as error:
         audit(notebook("theta + y[i]", "theta - y[i]"))
-    assert error.value.lines == (15,)
+    assert error.value.lines == (13,)
 
 
 @pytest.mark.parametrize(
@@ -219,7 +220,7 @@ def test_a_call_may_say_where_the_weights_are(saved):
 
 
 def test_what_cannot_be_worked_out_is_asked_for(saved):
-    with pytest.raises(Inconclusive, match=r"nothing says what its parameter.*--call"):
+    with pytest.raises(Inconclusive, match=r"nothing says what its parameter q(?s:.*)--call.*<q>"):
         audit(saved(CRYPTIC))
     check(adapt(saved(CRYPTIC), "perceptron(X, y, T, rate)"), passes=3, ties="mistake")
 
@@ -229,7 +230,7 @@ def test_what_cannot_be_worked_out_is_asked_for(saved):
     [
         ("w = [0, 0]\nprint(w)", "no function or class"),
         (f"import nothing_like_it as np\n{CLASS.partition('np')[2]}", "nothing_like_it"),
-        (LISTS.replace("label * (", "(1 if label == 'M' else -1) * ("), "labels may be words"),
+        (LISTS.replace("label * (", "(1 if label == 'M' else -1) * ("), "The call is a guess"),
         (LISTS.replace("return w, b", "print(w, b)"), "keeps no weights"),
     ],
     ids=range(4),

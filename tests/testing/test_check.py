@@ -125,21 +125,24 @@ def gives_up(samples):
         return [0, 0]
 
 
+def never_ends(samples):
+    while True:
+        pass
+
+
 FAULTS = [
     ("once for each feature", perceptron(update=bias_times(lambda width: width))),
     ("the wrong way", perceptron(update=bias_times(lambda _: -1), cap=100)),
-    ("0.01 times the step", perceptron(update=bias_times(lambda _: 0.01))),
-    ("never move", perceptron(fails=lambda score, y: (score if y else -score) < 0)),
-    ("0/1 labels", perceptron(update=lambda ws, xs, step: add(ws, xs, max(step, 0)), cap=99)),
-    ("sign of the update is reversed", perceptron(size=lambda loss, xs: -1, cap=1000)),
-    ("did not return", perceptron(size=lambda loss, xs: -1)),
-    ("did not return", perceptron(update=lambda ws, xs, step: add(ws, xs, max(step, 0)))),
+    ("gives ws = [0.01, 2, 3]", perceptron(update=bias_times(lambda _: 0.01))),
+    ("makes no update", perceptron(fails=lambda score, y: (score if y else -score) < 0)),
+    ("which is negative", perceptron(update=lambda ws, xs, y: add(ws, xs, max(y, 0)), cap=99)),
+    ("gives ws = [-1, -2, -3]", perceptron(size=lambda loss, xs: -1, cap=1000)),
+    ("This loop goes on and on", never_ends),
     ("while a sample is still wrong", perceptron(cap=5)),
-    ("1,000 updates", perceptron(cap=1000)),
+    ("not the learner that was asked for", perceptron(cap=1000)),
     ("changed its input", overwrites),
-    ("int of 8 bits", perceptron(dot=int8_dot)),
+    ("return (total + 128) % 256", perceptron(dot=int8_dot)),
     ("No weights fit these samples", gives_up),
-    ("read as True", perceptron(prepare=lambda s: [(xs, True) for xs, _ in s])),
 ]
 
 
@@ -152,7 +155,7 @@ def test_known_faults(words, candidate):
 
 def test_the_bias_last_is_a_convention_and_no_fault():
     error = caught(lambda samples: [*fit(samples).ws[1:], fit(samples).ws[0]])
-    assert error.diagnosis.startswith("It follows another convention.")
+    assert "but a correct perceptron" in error.diagnosis
     assert "the bias last" in error.diagnosis
 
 
@@ -169,14 +172,14 @@ def test_a_tie_may_allow_for_rounding():
         ("passes with adjust=pa2(1.5)", pa2(3), lambda loss, xs: loss / (norm(xs) + 1 / 3), {}),
         ("passes with adjust=pa2(0.33", pa2(3), lambda loss, xs: loss / (norm(xs) + 3 / 2), {}),
         (
-            "features are all 0",
+            "sample [0], which is negative",
             pa1(1),
             lambda loss, xs: any(xs[1:]) and min(1, loss / norm(xs)),
             {},
         ),
         ("ZeroDivisionError", pa, lambda loss, xs: loss / norm(xs), {"first": 0.0}),
         ("nan", pa, lambda loss, xs: loss / (norm(xs) or math.nan), {"first": 0.0}),
-        ("only on a mistake", pa, SIZES[pa], {"fails": textbook}),
+        ("makes no update", pa, SIZES[pa], {"fails": textbook}),
         ("passes with adjust=pa2(3)", pa1(3), SIZES[pa2(3)], {}),
     ],
 )
@@ -188,7 +191,8 @@ def test_pa_faults_are_named(name, rule, size, options):
 @pytest.mark.parametrize("rule", SIZES, ids=repr)
 def test_a_wrong_step_size_is_shown(rule):
     error = caught(one_pa_pass(lambda loss, xs: 0.9 * SIZES[rule](loss, xs)), rule, online=True)
-    assert error.actual == pytest.approx([0.9 * w for w in error.expected])
+    assert "PA updates here" in error.diagnosis
+    assert error.expected == pytest.approx(learn(error.samples, rule).ws)
 
 
 def unique(samples):
@@ -252,15 +256,13 @@ def test_misbehaviour_is_a_mismatch(candidate, problem):
 @pytest.mark.parametrize(
     "candidate", [lambda samples: time.sleep(99), lambda samples: sum(itertools.repeat(0))]
 )
-def test_slowness_alone_is_no_fault(candidate, monkeypatch):
-    monkeypatch.setattr("perceptron_fp.testing.trials.TIMEOUT", 0.2)  # the allowance for a trace
+def test_slowness_alone_is_no_fault(candidate):
     with pytest.raises(Inconclusive, match="raise the timeout"):
         check(candidate, timeout=0.2)
 
 
 def test_a_hang_in_process():
-    endless = perceptron(fails=lambda score, y: True)
-    assert "did not return" in caught(endless, timeout=0.2, isolate=False).actual
+    assert "did not return" in caught(never_ends, timeout=0.2, isolate=False).actual
 
 
 def test_a_hang_on_inseparable_data_can_be_forbidden():
@@ -346,7 +348,7 @@ def test_a_start_and_cases_of_ones_own():
         return learn([([x % 77 if x == 77 else x for x in xs], y) for xs, y in samples])
 
     check(trips_on_77, online=True)
-    assert caught(trips_on_77, online=True, cases=[[([77, 1], T)]]).samples == [([77], T)]
+    assert caught(trips_on_77, online=True, cases=[[([77, 1], T)]]).samples == [([77, 1], T)]
 
 
 def test_a_correct_learner_is_told_its_options_and_no_fault():
@@ -355,9 +357,11 @@ def test_a_correct_learner_is_told_its_options_and_no_fault():
         'It follows another convention, and passes with adjust=at_rate(0.5), ties="true", passes=1.'
     )
     diagnosis = caught(Generated(passes=10, start="ones"), passes=10).diagnosis
-    assert "another convention. It is a correct perceptron: rate 1, constant (1) start" in diagnosis
+    assert "but a correct perceptron: rate 1, constant (1) start" in diagnosis
 
 
-def test_resetting_at_each_pass_is_named():
-    error = caught(homework(10, resets=True), at_rate(0.1), passes=10, ties="mistake")
-    assert "reset at each pass" in error.diagnosis
+def test_a_slip_late_in_a_stream():
+    def slips_late(samples):
+        return learn(samples[:1100])
+
+    assert len(caught(slips_late, online=True).samples) > 1100

@@ -86,13 +86,17 @@ def test_what_it_does_stays_in_its_own_process(capfd):
     ("prelude", "problem"),
     [
         (lambda: os._exit(0), "ended its process"),
-        (input, "EOFError"),
         (lambda: sys.stdin.readline()[0], "IndexError"),
     ],
 )
-def test_an_exit_or_a_question_is_a_mismatch(prelude, problem):
+def test_an_exit_or_a_crash_is_a_mismatch(prelude, problem):
     with pytest.raises(Mismatch, match=problem):
         check(after(prelude), **ONE_PASS)
+
+
+def test_a_question_is_not_its_fault():
+    with pytest.raises(Inconclusive, match="it reads input"):
+        check(after(input), **ONE_PASS)
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/self/stat"), reason="it is read from /proc")
@@ -111,7 +115,7 @@ def test_a_first_call_may_take_longer(tmp_path):
     def compiles():
         end = time.process_time() + 1.5
         while time.process_time() < end:
-            pass
+            sum(range(10**6))  # outside its own lines, as a compiler works
 
     check(after(compiles), timeout=1, **ONE_PASS)
     lazy = "    if not hasattr(np, 'is_warm'):\n        np.is_warm = time.sleep(1.5)\n    n, d ="

@@ -1,12 +1,14 @@
 """Each law fails where it should. That they hold is in tests/test_properties.py."""
 
+from fractions import Fraction
 from itertools import count
 from unittest import mock
 
 import pytest
+from hypothesis import given
 
 from perceptron_fp import Hyp, Sample, adjust, aug, learn, pa, pa1, pa2, trace
-from perceptron_fp.testing import laws
+from perceptron_fp.testing import laws, strategies
 
 from ..common import AND, T
 
@@ -70,3 +72,34 @@ def test_the_pa1_bound_is_the_papers():
 def test_the_pa_bound_needs_a_u_without_loss():
     with pytest.raises(ValueError, match="no loss"):
         laws.pa_bound(MANY, H)
+
+
+def pa_in_floats(off=0.0):
+    def rule(h, s):
+        ws, xs, sign = [*map(float, h.ws)], [*map(float, s.a.xs)], 1 if s.y else -1
+        loss = max(0.0, 1 - sign * sum(w * x for w, x in zip(ws, xs)))
+        step = sign * loss / (sum(x * x for x in xs) * (1 + off))
+        return Hyp([w + step * x for w, x in zip(ws, xs)])
+
+    return rule
+
+
+@given(strategies.updates(number_type=float))
+def test_float_code_is_held_to_a_law_within_rounding(update):
+    laws.pa_loss(pa_in_floats(), *update)
+    laws.passive(pa_in_floats(), *update)
+    laws.pure(pa_in_floats(), *update)
+
+
+@pytest.mark.parametrize("off", [1e-4, -1e-4])
+def test_a_norm_that_is_a_little_off(off):
+    with pytest.raises(laws.Violation):
+        laws.pa_loss(pa_in_floats(off), H, S)
+
+
+def test_exact_code_is_held_to_a_law_exactly():
+    def nearly(h, s):
+        return Hyp([w - Fraction(1, 10**15) for w in pa(h, s).ws])
+
+    with pytest.raises(laws.Violation):
+        laws.pa_loss(nearly, H, S)

@@ -5,19 +5,19 @@ import sys
 
 import pytest
 
-from perceptron_fp.testing import Mismatch, audit, check
+from perceptron_fp.testing import Inconclusive, Mismatch, adapt, audit, check
 
-from .homework import CLASS, FUNCTION, OPTIONS, SLIPS, spoiled
+from .homework import CALLS, CLASS, FUNCTION, OPTIONS, SLIPS, spoiled
 from .relatives import loops
 
 # The benchmark tries them all.
 SOME_SLIPS = [(text, *slip) for text, slips in SLIPS.items() for slip in slips[::2]]
 
 
-def caught(folder, text, judge=check, **options):
+def caught(folder, text, judge=check, call=None, verdict=Mismatch, **options):
     (path := folder / "homework.py").write_text(text)
-    with pytest.raises(Mismatch) as error:
-        judge(path, **options)
+    with pytest.raises(verdict) as error:
+        judge(adapt(path, call), **options)
     return error.value
 
 
@@ -31,26 +31,28 @@ def test_the_homework_is_right_without_a_slip(tmp_path, text):
 @pytest.mark.parametrize(("text", "right", "wrong"), SOME_SLIPS, ids=[s[2] for s in SOME_SLIPS])
 def test_check_finds_the_line(tmp_path, text, right, wrong):
     faulty, line = spoiled(text, right, wrong)
-    error = caught(tmp_path, faulty, **OPTIONS[text])
+    error = caught(tmp_path, faulty, call=CALLS[text], timeout=1, **OPTIONS[text])
     assert line in error.lines
     assert len(error.lines) <= 6
     assert f"{line} | {faulty.splitlines()[line - 1]}" in str(error)
 
 
 @pytest.mark.parametrize(
-    ("text", "right", "wrong"),
+    ("text", "right", "wrong", "verdict"),
     [
-        (FUNCTION, "range(n)", "range(1, n)"),
-        (FUNCTION, "range(T)", "range(10)"),
-        (FUNCTION, "theta + y[i] * X[i]", "theta + X[i]"),
-        (CLASS, "errors += int(change != 0)", "errors = int(change != 0)"),
-        (CLASS, "self.w_[1:] += change * row", "self.w_[1:] += change"),
+        (FUNCTION, "range(n)", "range(1, n)", Mismatch),
+        (FUNCTION, "range(T)", "range(10)", Mismatch),
+        (FUNCTION, "range(T)", "range(T - 1)", Inconclusive),
+        (FUNCTION, "theta + y[i] * X[i]", "theta + X[i]", Mismatch),
+        (FUNCTION, "np.zeros(d)", "np.zero(d)", Inconclusive),  # the call is a guess
+        (CLASS, "errors += int(change != 0)", "errors = int(change != 0)", Inconclusive),
+        (CLASS, "self.w_[1:] += change * row", "self.w_[1:] += change", Mismatch),
     ],
-    ids=range(5),
+    ids=range(7),
 )
-def test_audit_finds_the_line(tmp_path, text, right, wrong):
+def test_audit_finds_the_line(tmp_path, text, right, wrong, verdict):
     faulty, line = spoiled(text, right, wrong)
-    assert line in caught(tmp_path, faulty, audit).lines
+    assert line in caught(tmp_path, faulty, audit, verdict=verdict).lines
 
 
 def test_the_first_wrong_visit_is_told_in_the_authors_terms(tmp_path):
@@ -58,21 +60,22 @@ def test_the_first_wrong_visit_is_told_in_the_authors_terms(tmp_path):
     error = caught(tmp_path, faulty, passes=10, ties="mistake")
     assert str(error).splitlines() == [
         "It goes wrong on this call:",
-        "    perceptron(np.array([[1.0]]), np.array([1]), 10)",
-        "It ends with the weights [10, -10] (bias first). They should be [1, 1].",
-        "In pass 1 it comes to the sample [1], which is positive.",
-        "It has theta = [0] and theta_0 = 0, so the score is 0.",
-        "A perceptron updates here, to theta = [1] and theta_0 = 1.",
-        "This code gives theta = [-1] and theta_0 = 1.",
+        "    perceptron(np.array([[2.0, 3.0], [-2.0, -3.0]]), np.array([1, -1]), 10)",
+        "It ends with the weights [0, -40, -60] (bias first). They should be [1, 2, 3].",
+        "In pass 1 it comes to the sample [2, 3], which is positive.",
+        "It has theta = [0, 0] and theta_0 = 0, so the score is 0.",
+        "A perceptron updates here, to theta = [2, 3] and theta_0 = 1.",
+        "This code gives theta = [-2, -3] and theta_0 = 1.",
         "In homework.py:",
         "   13 |                 theta = theta - y[i] * X[i]",
+        "It gives the same weights as a learner in which the features' weights move the wrong way.",
     ]
     assert pickle.loads(pickle.dumps(error)).lines == (13,)
 
 
 def test_an_inverted_test_is_not_taken_for_a_threshold(tmp_path):
     error = caught(tmp_path, spoiled(FUNCTION, "score <= 0", "score >= 0")[0], **OPTIONS[FUNCTION])
-    assert "A perceptron leaves the weights as they are" in str(error)
+    assert "A perceptron makes no update here" in str(error)
 
 
 BATCH = """\
@@ -108,11 +111,11 @@ def train(X, y):
 
 
 def test_an_endless_loop_with_no_visits_to_follow(tmp_path):
-    assert caught(tmp_path, BATCH, audit, timeout=0.3).lines == (4, 5)
+    assert caught(tmp_path, BATCH, audit, "train(X, y)", timeout=0.3).lines == (4, 5)
 
 
-def test_where_every_update_is_right_the_other_lines_are_shown(tmp_path):
-    assert caught(tmp_path, ROUND_ROBIN, audit).lines == (3, 7, 8)
+def test_where_every_update_is_right_none_is_shown(tmp_path):
+    assert not {4, 5} & set(caught(tmp_path, ROUND_ROBIN, audit, verdict=Inconclusive).lines)
 
 
 def test_a_line_that_is_right_by_chance_at_first_is_still_shown(tmp_path):
@@ -120,7 +123,9 @@ def test_a_line_that_is_right_by_chance_at_first_is_still_shown(tmp_path):
 
 
 def test_a_missing_return(tmp_path):
-    error = caught(tmp_path, FUNCTION.replace("    return theta, theta_0\n", ""), audit)
+    error = caught(
+        tmp_path, FUNCTION.replace("    return theta, theta_0\n", ""), audit, CALLS[FUNCTION]
+    )
     assert "no `return`" in str(error)
     assert error.lines == (5, 14)
 

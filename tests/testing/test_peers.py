@@ -9,7 +9,7 @@ from scipy.sparse import csr_matrix
 from sklearn.linear_model import Perceptron, SGDClassifier
 
 from perceptron_fp import pa, pa1, pa2
-from perceptron_fp.testing import Mismatch, audit, check, check_classifier
+from perceptron_fp.testing import Inconclusive, Mismatch, audit, check, check_classifier
 
 C = 0.7
 
@@ -92,7 +92,7 @@ def test_scikit_learn_damps_the_bias_on_sparse_input():
         return [*model.intercept_, *model.coef_[0]]
 
     with pytest.raises(Mismatch) as error:
-        audit(candidate)
+        check(candidate, ties="mistake", passes=5)
     assert abs(error.value.actual[0]) == 0.01
 
 
@@ -121,5 +121,5 @@ def test_river_at_its_defaults():
 @every_peer
 def test_an_audit_of_their_pa(peer, variant, rule):
     assert audit(peer(variant, intercept=False)).options == {"adjust": rule, "passes": 1}
-    with pytest.raises(Mismatch, match="1 is left out of the norm"):
+    with pytest.raises(Inconclusive):  # it is a convention of theirs
         audit(peer(variant, intercept=True))

@@ -1,3 +1,4 @@
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -6,7 +7,7 @@ from hypothesis import HealthCheck, Phase, find, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
-from perceptron_fp import NotSeparable, score, separate, trace
+from perceptron_fp import NotSeparable, fit, pla, score, separate, trace
 from perceptron_fp.testing import strategies
 
 from ..common import F, T, assert_proof, margins
@@ -64,7 +65,7 @@ CORNERS = {
 
 @pytest.mark.parametrize("corner", CORNERS.values(), ids=CORNERS)
 def test_corners_are_reached(corner):
-    unshrunk = settings(max_examples=100, phases=[Phase.generate])
+    unshrunk = settings(max_examples=500, phases=[Phase.generate])
     assert corner(find(strategies.separable(number_type=float), corner, settings=unshrunk))
 
 
@@ -84,3 +85,65 @@ def test_the_smallest_inseparable_data():
 def test_bad_sizes(sizes):
     with pytest.raises(InvalidArgument, match="_size"):
         strategies.inseparable(**sizes)
+
+
+def drawn(strategy, count=300):
+    found = []
+
+    @settings(max_examples=count, suppress_health_check=list(HealthCheck))
+    @given(strategy)
+    def keep(value):
+        found.append(value)
+
+    keep()
+    return found
+
+
+@pytest.mark.parametrize("number", [int, float])
+def test_most_sets_have_both_classes_and_many_take_long(number):
+    sets = drawn(strategies.separable(number_type=number))
+    assert sum(len({y for _, y in each}) == 2 for each in sets) >= 0.8 * len(sets)
+    assert sum(len(list(trace(each))) >= 20 for each in sets) >= 0.15 * len(sets)
+
+
+def test_a_query_is_often_on_the_boundary():
+    cases = drawn(strategies.queries(order="cyclic", ties="mistake"))
+    scores = [score(fit(samples, order="cyclic", ties="mistake"), xs) for samples, xs in cases]
+    assert 0.25 < scores.count(0) / len(scores) < 0.75
+
+
+def test_a_wrong_tie_rule_shrinks_to_a_small_case():
+    samples, xs = find(
+        strategies.queries(),
+        lambda case: (score(fit(case[0]), case[1]) >= 0) != pla(case[0])(case[1]),
+    )
+    assert len(samples) <= 3
+    assert all(abs(x) <= 2 for row in [xs, *(row for row, _ in samples)] for x in row)
+
+
+@every_type
+@given(st.data())
+def test_an_update_has_one_width(number, data):
+    h, s = data.draw(strategies.updates(number_type=number))
+    assert len(h.ws) == len(s.a.xs)
+    assert {type(x) for x in (*h.ws, *s.a.xs[1:])} == {number}
+
+
+def test_an_unknown_keyword():
+    with pytest.raises(TypeError, match="'min_size'"):
+        strategies.updates(min_size=2)
+
+
+def test_mypy_sees_the_types(tmp_path):
+    api = pytest.importorskip("mypy.api")
+    (path := tmp_path / "user.py").write_text(
+        "from perceptron_fp import fit, pla\n"
+        "from perceptron_fp.testing import strategies\n"
+        "samples, xs = strategies.queries().example()\n"
+        "answer: bool = pla(samples, order='cyclic', ties='true')(xs)\n"
+        "fit(samples, order='cylic')\n"
+        "fit(samples, ties='False')\n"
+        "text: str = strategies.separable().example()[0][1]\n"
+    )
+    report = api.run([str(path), "--follow-imports=silent"])[0]
+    assert re.findall(r":(\d+): error", report) == ["5", "6", "7"], report

@@ -2,23 +2,24 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from dis import get_instructions
+from functools import cache, partial
 from inspect import Parameter
 from itertools import islice, product
 from typing import Any, NamedTuple
 
 from toolz import unique
 
+from ..calling.requests import Unclear
 from ..following.statements import names
-from .loading import Function, Unclear
 from .names import (
     FEATURES,
     LABELS,
     NEVER_TRAINS,
     ONE_PASS,
     PREDICTS,
-    RELATIVES,
     TRAINS,
     role,
 )
@@ -32,20 +33,36 @@ MOST_VARIANTS = 4
 GREEK = "alpha", "alfa", "mu", "nu"
 
 
+Known = Mapping[tuple[str, int | str], str]  # the values in a file's own calls
+
+
+class NoCall(Unclear):
+    """The code loads, but no call can be made. With no message: this one takes no samples."""
+
+
 class Call(NamedTuple):
-    """Python text, with its data as numpy `arrays` or as lists. `doubt` is what it may miss."""
+    """Python text, with its data as numpy `arrays` or as lists, and what was seen of the code."""
 
     text: str
     arrays: bool
     is_guessed: bool = True
-    doubt: str = ""
+    learner: str = ""
+    others: tuple[str, ...] = ()  # the learners that are not judged
+    cause: str = ""  # why no failure can be held against it
+    doubt: str = ""  # why none can, unless it replays exactly
+    defaults: tuple[str, ...] = ()  # the parameters of unknown meaning that were left alone
+    adds_ones: bool = False  # whether its text speaks of a column of ones
+    has_other_labels: bool = False
     slots: Slots | None = None
-    predictors: tuple[str, ...] = ()
-    trains_with_predict: bool = False
+    predictors: tuple[str, ...] | None = None
 
     @property
     def names(self) -> frozenset[str]:
         return names_in(self.text)
+
+    @property
+    def not_judged(self) -> str:
+        return f"Not judged: {', '.join(self.others)}." if self.others else ""
 
 
 @cache
@@ -61,36 +78,6 @@ def parameters(function: Callable[..., Any]) -> list[Parameter]:
     return [
         p for p in every if p.name != "self" and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
     ]
-
-
-def learner_in(definitions: Mapping[str, Function | ast.ClassDef], wanted: str) -> tuple[str, str]:
-    """The likeliest learner of the `wanted` kind, and a doubt if another is as likely."""
-
-    def rank(node: Function | ast.ClassDef) -> tuple[object, ...]:
-        methods = [part for part in node.body if isinstance(part, Function)]
-        trainers = (
-            [m for m in methods if TRAINS.search(m.name)]
-            if isinstance(node, ast.ClassDef)
-            else [node]
-        )
-        arguments = [a.arg for trainer in [*trainers, *methods] for a in trainer.args.args]
-        kinds = {kind for kind, pattern in RELATIVES.items() if pattern.search(node.name)}
-        loops = sum(isinstance(part, ast.For | ast.While) for part in ast.walk(node))
-        return (
-            not NEVER_TRAINS.search(node.name) and bool(trainers and arguments),
-            bool(loops or methods or TRAINS.search(node.name)) and bool(trainers),
-            bool(TRAINS.search(node.name)) or isinstance(node, ast.ClassDef),
-            wanted in kinds,
-            not kinds,
-            isinstance(node, ast.ClassDef),
-            min(loops, 1) + any(role(name) == ["T"] for name in arguments),
-        )
-
-    ranked = sorted(definitions.values(), key=rank, reverse=True)
-    if not ranked or not all(rank(ranked[0])[:2]):
-        raise Unclear("it has no function or class that takes samples to train on")
-    best, *others = (node.name for node in ranked if rank(node) == rank(ranked[0]))
-    return best, f"it also has {others[0]}, which may be the learner" if others else ""
 
 
 def data_of(params: list[Parameter], by_place: bool) -> list[str]:
@@ -117,25 +104,29 @@ def data_of(params: list[Parameter], by_place: bool) -> list[str]:
 
 
 def argument_lists(
-    params: list[Parameter], data: Mapping[str, str], settings: Mapping[str, Any]
-) -> Iterator[str]:
+    function: Any, data: Mapping[str, str], known: Known, settings: Mapping[str, Any]
+) -> list[str]:
+    """A parameter that nothing gives a value is marked, like <this>."""
+    params, name = parameters(function), getattr(function, "__name__", "")
     choices, rates = [], [p.name for p in params if role(p.name) == ["rate"]]
-    for p in params:
+    for place, p in enumerate(params):
         if len(rates) > 1 and p.name in GREEK and p.default is not p.empty:
             continue  # beside another rate, it is a penalty or a momentum
         values, is_needed = [data[p.name]] if p.name in data else role(p.name), p.default is p.empty
         if is_needed and not values:
-            if len(params) > 1 or data:
-                raise Unclear(f"nothing says what its parameter {p.name} is")
-            values = ["d", "d + 1"]  # all that a constructor needs
+            own = known.get((name, place)) or known.get((name, p.name)) or f"<{p.name}>"
+            is_a_width = len(params) == 1 and not data  # all that a constructor needs
+            values = ["d", "d + 1"] if is_a_width else [own.replace("{", "{{").replace("}", "}}")]
         is_wanted = values and (p.name in data or values[0] in ("T", "rate", "C", "d", "k"))
         if values and (is_needed or is_wanted or (values == ["margin"] and settings["margin"])):
             by_place = is_needed and p.kind != p.KEYWORD_ONLY
             choices.append([value if by_place else f"{p.name}={value}" for value in values])
-    return (", ".join(chosen) for chosen in islice(product(*choices), MOST_VARIANTS))
+    return [", ".join(chosen) for chosen in islice(product(*choices), MOST_VARIANTS)]
 
 
 def fillings(data: list[str]) -> list[dict[str, str]]:
+    if not data:
+        return [{}]
     return [dict(zip(data, shape)) for shape in (SHAPES if len(data) == 2 else zip(TOGETHER))]
 
 
@@ -149,54 +140,64 @@ def option_tables(function: Any, params: list[Parameter]) -> dict[str, str]:
 
 
 def trainer_of(cls: type) -> str:
-    methods = [
+    """The method that is named like one or, failing that, has a loop."""
+    methods = [n for n in dir(cls) if not NEVER_TRAINS.search(n) and callable(getattr(cls, n))]
+    codes = {name: getattr(getattr(cls, name), "__code__", None) for name in methods}
+    looping = [
         n
-        for n in dir(cls)
-        if TRAINS.search(n) and not NEVER_TRAINS.search(n) and callable(getattr(cls, n))
+        for n, code in codes.items()
+        if code and any("BACKWARD" in i.opname for i in get_instructions(code))
     ]
-    if not methods:
-        raise Unclear(f"{cls.__name__} has no method with a name like fit or train")
+    if not (found := list(filter(TRAINS.search, methods)) or looping):
+        raise NoCall
     order = {"fit": 0, "train": 1}
     return min(
-        methods, key=lambda n: (order.get(n, 2), "update" in n, bool(ONE_PASS.search(n)), len(n))
+        found, key=lambda n: (order.get(n, 2), "update" in n, bool(ONE_PASS.search(n)), len(n))
     )
 
 
-def templates(name: str, learner: Any, settings: Mapping[str, Any]) -> Iterator[str]:
-    """Calls in which {X} and {y} are still open, likeliest first."""
-    params = parameters(learner)
-    if not isinstance(learner, type):
-        if not (data := data_of(params, by_place=True)):
-            raise Unclear(f"{name} has no parameter for the samples")
-        for filling in fillings(data):
-            filling |= option_tables(learner, params)
-            yield from (f"{name}({given})" for given in argument_lists(params, filling, settings))
-        return
-    method = trainer_of(learner)
-    later = parameters(getattr(learner, method))
+def calls_of_a_class(
+    name: str, cls: type, method: str, lists: Callable[[Any, Mapping[str, str]], list[str]]
+) -> Iterator[str]:
+    trainer = getattr(cls, method)
+    params, later = parameters(cls), parameters(trainer)
     early_data, data = data_of(params, by_place=False), data_of(later, by_place=True)
     if not data and not (early_data := early_data or data_of(params, by_place=True)):
-        raise Unclear(f"neither {name} nor its {method} has a parameter for the samples")
+        raise NoCall
     takes_passes = any(role(p.name) == ["T"] for p in [*params, *later])
-    for early, late in (
-        zip(fillings(early_data), fillings(data))
-        if early_data and data
-        else product(fillings(early_data) if early_data else [{}], fillings(data) if data else [{}])
-    ):
-        for made, given in product(
-            argument_lists(params, early, settings), argument_lists(later, late, settings)
-        ):
+    earlies, lates = fillings(early_data), fillings(data)
+    for early, late in zip(earlies, lates) if early_data and data else product(earlies, lates):
+        for made, given in product(lists(cls, early), lists(trainer, late)):
             if ONE_PASS.search(method) and not takes_passes:
                 yield f"model = {name}({made})\nfor _ in range(T):\n    model.{method}({given})"
             else:
                 yield f"{name}({made}).{method}({given})"
-    for one in [("x", "label")] if len(data) == 2 and not early_data else []:
-        lists = (
-            argument_lists(params, {}, settings),
-            argument_lists(later, dict(zip(data, one)), settings),
-        )
-        for made, given in product(*lists):
+    if len(data) == 2 and not early_data:
+        for made, given in product(lists(cls, {}), lists(trainer, dict(zip(data, ["x", "label"])))):
             yield f"model = {name}({made})\n{EACH_SAMPLE}model.{method}({given})"
+
+
+def templates(
+    name: str, learner: Any, known: Known, settings: Mapping[str, Any]
+) -> tuple[list[str], tuple[str, ...]]:
+    """Calls in which {X} and {y} are still open, likeliest first; and what they leave alone."""
+    lists, params = partial(argument_lists, known=known, settings=settings), parameters(learner)
+    if isinstance(learner, type):
+        params += parameters(getattr(learner, method := trainer_of(learner)))
+        texts = list(calls_of_a_class(name, learner, method, lists))
+    elif data := data_of(params, by_place=True):
+        every = (filling | option_tables(learner, params) for filling in fillings(data))
+        texts = [f"{name}({given})" for filling in every for given in lists(learner, filling)]
+    else:
+        raise NoCall
+    if unknown := re.findall(r"<(\w+)>", texts[0]):
+        text = texts[0].format(X="X", y="y")
+        raise NoCall(
+            f"nothing says what its parameter {unknown[0]} is. Put a value, or one of T, rate and "
+            f'd, in place of each <name> here, and pass it:\n    --call "{text}"'
+        )
+    left = (p.name for p in params if p.default is not p.empty and role(p.name) is None)
+    return texts, tuple(name for name in left if f"{name}=" not in texts[0])
 
 
 def label_codings(nodes: list[ast.AST], classes: int) -> list[str]:
@@ -222,12 +223,10 @@ def label_codings(nodes: list[ast.AST], classes: int) -> list[str]:
     return [*usual, "y12", "y21"] if "2" in compared else usual
 
 
-def predictors(namespace: Mapping[str, Any], learner: Any) -> tuple[str, ...]:
-    """Ways to call its `predict` on the queries Q, or on each query q."""
-    owner, prefix = (vars_of(learner), "model.") if isinstance(learner, type) else (namespace, "")
-    found = [n for n, f in owner.items() if PREDICTS.search(n) and callable(f)]
-    if not found:
-        return ()
+def predictors(owner: Mapping[str, Any], prefix: str) -> tuple[str, ...] | None:
+    """Ways to call its `predict` on the queries Q, or on each query q. None if it has none."""
+    if not (found := [n for n, f in owner.items() if PREDICTS.search(n) and callable(f)]):
+        return None
     name = min(found, key=lambda name: (name != "predict", len(name)))
     params = [p for p in parameters(owner[name]) if p.default is p.empty]
     kinds = {"w": "weights", "0.0": "bias"}
@@ -240,7 +239,3 @@ def predictors(namespace: Mapping[str, Any], learner: Any) -> tuple[str, ...]:
     return tuple(
         unique(f"{prefix}{name}({', '.join(roles)})".format(q) for q in ("Q", "q", "Q1", "q1"))
     )
-
-
-def vars_of(cls: type) -> dict[str, Any]:
-    return {name: getattr(cls, name, None) for name in dir(cls)}

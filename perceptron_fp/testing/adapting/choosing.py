@@ -2,23 +2,20 @@
 
 import ast
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from itertools import takewhile
+from dataclasses import replace
 from typing import Any
 
-from ..calling.requests import Outcome, Request, Samples
-from ..judging.cases import Cases
-from ..judging.subjects import BRIEFLY
-from ..trials import Trial
+from ..calling.requests import Outcome, Samples, Unclear
+from ..candidates import Candidate
+from ..judging.cases import WIDTHS, Cases
 from ..wording import short
 from .calls import Call
-from .loading import Unclear
 from .running import data_for
-from .weights import Offer, slots_of, weights_in
+from .weights import slots_of, weights_in
 
-WIDTHS, ROWS = (5, 2, 3, 4, 1, 6, 7, 8, 9, 10, 13, 16, 25, 30, 35, 60, 64), 11
-MOST_CRASHES = 3
-IGNORES_LABELS = "its weights do not depend on the labels that were passed"
+USUAL_WIDTHS = 5, 2, 3, 4, 1, 6, 7, 8, 9, 10, 13, 16, 25, 30, 35, 60, 64, 784
+ROWS, MOST_HANGS = 11, 2
+IGNORES_LABELS = "its weights do not depend on the labels that were passed, so it may want others"
 
 
 def probes(width: int, classes: int) -> list[Samples]:
@@ -35,84 +32,68 @@ def probes(width: int, classes: int) -> list[Samples]:
     return [labelled, [(xs, not y) for xs, y in labelled], harder]
 
 
-@dataclass
-class Choosing:
-    trial: Trial
-    settings: Mapping[str, Any]
-    outcomes: dict[Call, Outcome] = field(default_factory=dict)  # of those that gave no weights
-    has_waited: bool = False
-    crashes: int = 0
-
-    def offer(self, call: Call, samples: Samples) -> Outcome:
-        """The wait is brief, as a wrong call may never end. But the first may have to compile."""
-        request = Request(samples, "offer", call=call, settings=self.settings)
-        outcome = self.trial.call(request, BRIEFLY)
-        if not outcome.is_endless or self.trial.has_begun or self.has_waited:
-            return outcome
-        self.has_waited = True
-        if outcome.kind == "hung":
-            self.trial.call(request._replace(wants="trace"))
-        return outcome if self.trial.has_begun else self.trial.call(request)
-
-    def note(self, call: Call, outcome: Outcome) -> None:
-        """An error at one width says less than a run to the end at another."""
-        if call not in self.outcomes or self.outcomes[call].kind == "raised" != outcome.kind:
-            self.outcomes[call] = outcome
-
-    def tried(self, call: Call) -> tuple[Call, object, bool] | None:
-        """The call with its slots, what it gives, and whether that has a bias."""
-        classes = self.settings["k"]
-        rows = 1 if classes == 2 else classes
-        for width in (width for width in WIDTHS if width > 1 or classes == 2):
-            offers: list[Offer] = []
-            for samples in probes(width, classes):
-                outcome = self.offer(call, samples)
-                if outcome.is_endless and len(offers) == 2:  # those show where its weights are
-                    continue
-                if outcome.is_endless:
-                    return call, call.names & {"y", "y01"}, True
-                if outcome.kind != "result":
-                    self.note(call, outcome)
-                    if outcome.kind == "raised" and not outcome.error:
-                        self.crashes += 1
-                        return None
-                    break
-                offers.append(outcome.extra)
-            else:
-                try:
-                    slots = slots_of(offers, width, rows, self.settings["returns"])
-                except Unclear as error:
-                    self.note(call, Outcome("unclear", problem=str(error)))
-                    continue
-                given = [weights_in(offer, slots, rows) for offer in offers]
-                doubt = (
-                    call.doubt
-                    or slots.doubt
-                    or (IGNORES_LABELS if any(given[0]) and given[0] == given[1] else "")
-                )
-                return call._replace(slots=slots, doubt=doubt), given, len(given[0]) > rows * width
-        return None
-
-    def working(self, calls: list[Call], adds_ones: bool) -> Iterator[Call]:
-        """Each that gives weights of its own. A column of ones is only for code with no bias."""
-        seen, hangs, has_bias, later = [], 0, False, list[Call]()
-        for call in takewhile(lambda _: self.crashes < MOST_CRASHES, calls):
-            needs_ones = call.is_guessed and "X1" in call.names
-            if (needs_ones and has_bias) or not (found := self.tried(call)):
-                continue
-            call, given, is_biased = found
-            if not call.slots and any(each.kind != "raised" for each in self.outcomes.values()):
-                continue  # it ended under an earlier call, so this one's hang is our doing
-            has_bias |= is_biased and not needs_ones and bool(call.slots)
-            if given not in seen:
-                seen.append(given)
-                if (adds_ones and not is_biased and call.is_guessed) or (later and not call.slots):
-                    later.append(call)
-                else:
-                    yield call
-            if not call.slots and (hangs := hangs + 1) == 2:
+def tried(candidate: Candidate, widths: tuple[int, ...]) -> tuple[Call, list[Any]] | Outcome:
+    """The call with the place of its weights, and those weights; or what it did instead."""
+    call, failures = candidate.call, []
+    for width in (width for width in widths if width > 1 or candidate.classes == 2):
+        outcomes: list[Outcome] = []
+        for samples in probes(width, candidate.classes):
+            outcomes.append(candidate.patiently(samples, wants="offer"))
+            if outcomes[-1].kind != "result":
                 break
-        yield from later
+        last, offers = outcomes[-1], [each.extra for each in outcomes if each.kind == "result"]
+        if len(offers) < 2:  # two show where its weights are
+            if last.is_endless or not (last.error or last.kind == "unclear"):
+                return last
+            failures.append(last)
+            continue
+        try:
+            slots = slots_of(offers, width, candidate.rows, candidate.settings["returns"])
+        except Unclear as error:
+            failures.insert(0, Outcome("unclear", problem=str(error)))
+            continue
+        given = [weights_in(offer, slots, candidate.rows) for offer in offers]
+        if call.is_guessed and given[0] == given[1] and (any(given[0]) or call.has_other_labels):
+            call = call._replace(doubt=IGNORES_LABELS)
+        return call._replace(slots=slots), [len(given[0]) > candidate.rows * width, *given]
+    return failures[0]
+
+
+def working_calls(base: Candidate, calls: list[Call]) -> Iterator[Candidate]:
+    """Each that gives weights of its own or, if none does, the likeliest.
+
+    A column of ones is only for code with no bias. The next learner is only for a driver: one that
+    runs, and returns no weights.
+    """
+    seen, later, failures, has_bias = list[Any](), [], dict[Call, Outcome](), False
+    for call in calls:
+        is_a_driver = any(outcome.kind == "unclear" for outcome in failures.values())
+        if call.learner != calls[0].learner and (seen or not is_a_driver):
+            break
+        needs_ones = call.is_guessed and "X1" in call.names
+        if needs_ones and has_bias:
+            continue
+        candidate = replace(base, call=call, outcomes={})
+        found = tried(candidate, USUAL_WIDTHS if call.is_guessed else (*USUAL_WIDTHS, *WIDTHS))
+        if isinstance(found, Outcome):
+            failures[call] = found
+            costly = sum(not (each.error or each.kind == "unclear") for each in failures.values())
+            if costly >= (MOST_HANGS if call.is_guessed else 1):
+                break
+            continue
+        call, given = found
+        has_bias = has_bias or (given[0] and not needs_ones)
+        if given not in seen:
+            seen.append(given)
+            if call.is_guessed and call.adds_ones and not given[0]:
+                later.append(replace(candidate, call=call))
+            else:
+                yield replace(candidate, call=call)
+    yield from later
+    if not seen:  # an error in a call that ran to its end says less than that run
+        yield replace(
+            base, call=min(failures, key=lambda each: failures[each].kind in ("raised", "refused"))
+        )
 
 
 def typed(call: Call, samples: Samples, settings: Mapping[str, Any]) -> str:
@@ -137,4 +118,4 @@ def described(call: Call, settings: Mapping[str, Any]) -> str:
     ]
     given = ", ".join([*used, "numpy arrays" if call.arrays else "lists"])
     kept = f"; weights from {call.slots.shown}" if call.slots else ""
-    return f"{call.text}  # {given}{kept}"
+    return f"{call.text}  # {given}{kept}\n{call.not_judged}".rstrip()

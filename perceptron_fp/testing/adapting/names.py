@@ -72,7 +72,6 @@ ADDS_ONES = words(
     r"augment|homogene|(column|feature) of (ones|1)|bias (column|term|feature|input)",
     r"\[1(\.0?)?, *[-\w.]+, *[-\w.]+\],\s*\[1\b",
 )
-RESCALES = words(r"\.std$|normali[sz]|standardi[sz]|scaler|\.pinv|\.lstsq|\.inv$|\.solve")
 
 
 def role(name: str) -> list[str] | None:

@@ -2,19 +2,21 @@
 
 import ast
 import builtins
+import linecache
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
-from types import ModuleType
 from typing import Any, NamedTuple
 
 from toolz import concat
 
-from ..calling.requests import Outcome, Request, Samples, as_weights
+from ..calling.requests import Outcome, Request, Samples, Unclear, as_weights
 from ..following.recording import recorded
 from ..following.statements import CALL, line_at, names, where_raised
-from .calls import Call, names_in
-from .code import Code, nodes_of
-from .loading import Unclear, register
+from .calls import Call, NoCall, names_in
+from .code import LIBRARIES, Code, nodes_of
+from .loading import register
+from .needs import bound_by
 from .weights import Offer, as_lists, flat, offered, slots_of, weights_in
 
 SHOWING = {"print", ".plot", ".write"}
@@ -32,7 +34,7 @@ def data_for(call: Call, samples: Samples, classes: int) -> dict[str, Any]:
         "y12": [y + 1 for y in y01],
         "y21": [2 - y for y in y01],
         "w": [0.0] * width,
-        "w1": [0.0] * (width + 1),
+        "w1": [0.0] * (len(X[0]) + 1),
         "d": width,
     }
     return {name: value for name, value in data.items() if name in call.names}
@@ -105,44 +107,73 @@ def evaluate(text: str, scope: dict[str, Any]) -> Called:
 def adapted_job(code: Code, request: Request) -> Outcome:
     """It may also be asked for its "calls", an "offer" of all its numbers, or its "answers"."""
     try:
+        code.open(request.settings["kind"])
         if request.wants == "calls":
-            return Outcome("result", extra=(list(code.calls(request.settings)), code.adds_ones))
+            return Outcome("result", extra=calls_for(code, request))
+    except SyntaxError as error:
+        return not_python(error)
+    try:
         return trained(code, request)
-    except Unclear as error:
-        return Outcome("unclear", problem=str(error), error=type(error).__name__)
-    except (ImportError, UnicodeError, OSError, AttributeError) as error:
-        problem = f"raised {type(error).__name__}: {str(error).splitlines()[0]}"
-        if isinstance(error, AttributeError) and not isinstance(error.obj, ModuleType):
-            raise
-        if isinstance(error, AttributeError) and "deprecated" not in str(error):  # a misspelling
-            return Outcome("raised", problem=problem, lines=where_raised(error), error="NameError")
-        # It may well work on its author's machine.
-        return Outcome("unclear", problem=f"it {problem}", lines=where_raised(error))
+    except NameError as error:
+        if code.source and any(error.name in bound_by(node) for node in code.source.body):
+            raise Unclear(f"it needs the file's own {error.name}, which was not loaded") from None
+        raise
+
+
+def calls_for(code: Code, request: Request) -> list[Call]:
+    """If a driver cannot be called, that matters only where no other learner can."""
+    calls: list[Call] = []
+    try:
+        calls.extend(code.calls(request.settings))
+    except NoCall as error:
+        if not calls:
+            raise NoCall(str(error) or "it has no parameter for the samples.") from None
+    return calls
+
+
+def not_python(error: SyntaxError) -> Outcome:
+    """Only a missing colon or a bad indent is wrong in every version of Python."""
+    lines, version = where_raised(error), "{}.{}".format(*sys.version_info)
+    has_tabs = "\t" in "".join(linecache.getlines(error.filename or ""))
+    if error.msg == "expected ':'" or (isinstance(error, IndentationError) and not has_tabs):
+        return Outcome("malformed", problem=error.msg, lines=lines)
+    problem = (
+        f"Python {version} cannot read it ({error.msg}). "
+        "That is a slip, or it is written for Python 2 or for a newer Python."
+    )
+    return Outcome("unclear", problem=problem, lines=lines)
 
 
 def trained(code: Code, request: Request) -> Outcome:
     call, settings, (predictor, queries) = request.call, request.settings, request.queries
     wrap: Callable[[Any], Any] = import_module("numpy").array if call.arrays else list
-    own = code.namespace(call.names | names_in(predictor))
+    own = code.load(call.names | names_in(predictor) - {"weights", "bias", "model", "Q", "q"})[0]
+    libraries = {n: import_module(LIBRARIES[n]) for n in call.names & LIBRARIES.keys() - own.keys()}
     data = data_for(call, request.samples, settings["k"])
-    scope = {**own, **settings, **{n: v if n == "d" else wrap(v) for n, v in data.items()}}
+    scope = {
+        **libraries,
+        **own,
+        **settings,
+        **{n: v if n == "d" else wrap(v) for n, v in data.items()},
+    }
     scope["rows"] = lambda X, y: wrap([[*xs, label] for xs, label in zip(X, y)])
     nodes = list(ast.walk(ast.parse(call.text)))
     made = names(nodes, ast.Store)
-    if missing := [n for n in call.names - made - {*scope, *vars(builtins)} if n[0] != "."]:
-        raise Unclear(f"it has no {min(missing)}")
+    known = {*scope, *vars(builtins), *made, *bound_by(nodes[0])}
+    known |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    if missing := [name for name in call.names - known if name[0] != "."]:
+        raise Unclear(f"there is no {min(missing)}, which the call names")
     called = evaluate(call.text, scope)
-    objects = (each for each in (scope.get("model"), called.returned) if hasattr(each, "__dict__"))
+    values = scope.get("model"), called.returned, *map(scope.get, sorted(made))
+    objects = (each for each in values if hasattr(each, "__dict__"))
     scope["model"] = model = next(objects, None)
     kept = {f"model.{name}": value for name, value in getattr(model, "__dict__", {}).items()}
     kept |= {name: own[name] for name in names(nodes_of(called.code), ast.Load) if name in own}
     loops = (ast.walk(node.target) for node in nodes if isinstance(node, ast.For))
     assigned = made - names(concat(loops), ast.Store)  # a loop's variable holds our own data
     kept |= {name: scope[name] for name in assigned | (data.keys() & {"w", "w1"}) if name in scope}
-    values = {
-        place: (n, value) for place, n, value in offered(called.returned, called.labels, kept)
-    }
-    offer = numbers_among(values, call.slots.places if call.slots else values)
+    held = {place: (n, v) for place, n, v in offered(called.returned, called.labels, kept)}
+    offer = numbers_among(held, call.slots.places if call.slots else held)
     if called.returned is model is None and not (
         call.slots or any(flat([v for _, v in offer.values()]))
     ):
@@ -156,10 +187,8 @@ def trained(code: Code, request: Request) -> Outcome:
     outcome = as_weights(weights_in(offer, slots, rows))
     if not predictor:
         return outcome
-    scope["weights"], scope["bias"] = (
-        values[slots.vectors[0]][1],
-        values[slots.bias][1] if slots.bias else 0,
-    )
+    scope["weights"] = held[slots.vectors[0]][1]
+    scope["bias"] = held[slots.bias][1] if slots.bias else 0
 
     def answers() -> list[float]:
         return answers_to(predictor, queries, scope, wrap, "X1" in call.names)

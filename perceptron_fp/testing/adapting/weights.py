@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
-from .loading import Unclear
+from ..calling.requests import Unclear
 from .names import BIAS, NO_WEIGHTS, ONE_WEIGHT, RELATIVES, WEIGHTS
 
 Offer = dict[str, tuple[str, Any]]  # by where a value is: its name, and its numbers in nested lists

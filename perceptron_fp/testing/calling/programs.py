@@ -5,9 +5,11 @@ import re
 import selectors
 import signal
 from collections.abc import Sequence
+from pathlib import Path
 from reprlib import repr as brief
 from subprocess import PIPE, Popen
 from tempfile import TemporaryFile
+from typing import Any
 
 from .processes import Group, Stopwatch
 from .requests import Outcome, Request, Samples, as_weights, printable
@@ -27,8 +29,13 @@ def as_table(samples: Samples) -> str:
 class Program:
     can_trace = can_restart = False  # every call starts afresh anyway
 
-    def __init__(self, command: Sequence[str]) -> None:
-        self.command = command
+    def __init__(self, command: Sequence[str], folder: Path) -> None:
+        """It runs in this copy of the current folder. A path that the copy lacks is made whole."""
+        self.command, self.folder = list(command), folder
+        for i, word in enumerate(command):
+            is_path = os.path.exists(word) and (i > 0 or os.sep in word)
+            if is_path and (os.path.islink(word) or ".." in word or not (folder / word).exists()):
+                self.command[i] = os.path.abspath(word)
 
     def reset(self) -> None:
         """Nothing runs between two calls."""
@@ -41,9 +48,8 @@ class Program:
             with TemporaryFile() as rows:
                 rows.write(as_table(request.samples).encode())
                 rows.seek(0)
-                process = Popen(
-                    self.command, stdin=rows, stdout=PIPE, stderr=PIPE, process_group=group.id
-                )
+                place: Any = {"cwd": self.folder, "process_group": group.id}
+                process = Popen(self.command, stdin=rows, stdout=PIPE, stderr=PIPE, **place)
         except OSError as error:
             group.kill()
             raise ValueError(f"cannot start {self.command[0]!r}: {error.strerror}") from None

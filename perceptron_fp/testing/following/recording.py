@@ -14,7 +14,7 @@ from .statements import Statement, is_own, line_at, statements
 R = TypeVar("R")
 Values = dict[str, Any]  # each a number, or nested tuples of numbers
 
-MOST_EVENTS, LONGEST, DEEPEST = 4000, 400, 3
+MOST_EVENTS, LONGEST, DEEPEST = 3000, 400, 3
 
 
 @dataclass(eq=False)
@@ -30,19 +30,13 @@ class Event:
 
     @property
     def writes(self) -> set[str]:
-        changed = (name for name, value in self.after.items() if value is not self.before.get(name))
+        changed = (name for name, value in self.after.items() if value != self.before.get(name))
         return {*self.statement.writes, *changed}
 
 
 class Trace(NamedTuple):
     events: list[Event]
     is_cut: bool
-
-    @property
-    def is_at_work(self) -> bool:
-        """Whether it was cut off in a loop over numbers, and not in an import or a wait."""
-        read = (e.before.get(name) for e in self.events[-LONGEST:] for name in e.statement.reads)
-        return self.is_cut and any(isinstance(value, tuple) for value in read)
 
 
 class Enough(BaseException):
@@ -103,7 +97,8 @@ def recorded(call: Callable[[], R]) -> tuple[R, Trace]:
 
         def on_line(frame: FrameType, kind: str, _: object) -> Any:
             last, statement = running[-1], source.get(frame.f_lineno)
-            if kind == "line" and (not statement or (last and last.statement is statement)):
+            is_the_same = last and last.statement is statement and last.statement.kind != "While"
+            if kind == "line" and (not statement or is_the_same):
                 return on_line
             values = snapshot(frame, last.before if last else {})
             if last:

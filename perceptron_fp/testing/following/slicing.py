@@ -73,14 +73,10 @@ def with_their_sources(roots: Sequence[Event], window: Sequence[Event]) -> list[
 def lines_of(events: Sequence[Event], everything: Sequence[Event]) -> tuple[Line, ...]:
     """Of the first few that do more than hand values on to the candidate's own functions."""
     callers = {event.caller for event in everything}
-
-    def only_hands_on(event: Event) -> bool:
-        statement = event.statement
-        if statement.computes or statement.kind in LOOPS + TESTS:
-            return False
-        is_fetch = bool(statement.indexes) or statement.kind == "Return"
-        return event in callers or (is_fetch and not statement.calls)
-
-    telling = [event for event in events if not only_hands_on(event)] or events
-    lines = unique(line for event in telling for line in event.statement.lines)
+    telling = [
+        event
+        for event in events
+        if event.statement.computes or event.statement.kind in LOOPS + TESTS or event not in callers
+    ]
+    lines = unique(line for event in telling or events for line in event.statement.lines)
     return tuple(sorted([line for line in lines if line.file != CALL][:MOST_LINES]))

@@ -33,10 +33,10 @@ class Statement(NamedTuple):
     reads: frozenset[str]
     writes: frozenset[str]
     indexes: frozenset[str]  # the names between its square brackets
+    picks: frozenset[tuple[str, str]]  # such as X and i, for X[i]
     inside: tuple[Line, ...]  # the heads of the blocks that hold it, innermost first
     decides: bool  # whether it compares
     computes: bool  # whether it has an operator or a constant
-    calls: bool
 
 
 def is_own(file: str) -> bool:
@@ -82,18 +82,19 @@ def described(file: str, node: ast.stmt, inside: tuple[Line, ...]) -> Statement:
     nodes = list(head(node, node.lineno))
     ends = [part.end_lineno or 0 for part in nodes if isinstance(part, ast.expr)]
     reads = names(nodes, ast.Load)
-    subscripts = (part.slice for part in nodes if isinstance(part, ast.Subscript))
+    subscripts = [part for part in nodes if isinstance(part, ast.Subscript)]
+    picks = ((name_of(s), names(ast.walk(s.slice), ast.Load)) for s in subscripts)
     operations = ast.BinOp, ast.UnaryOp, ast.AugAssign, ast.Compare, ast.Constant, ast.Slice
     return Statement(
         lines=tuple(line_at(file, n) for n in range(node.lineno, max([node.lineno, *ends]) + 1)),
         kind=type(node).__name__,
         reads=reads,
         writes=names(nodes, ast.Store),
-        indexes=names((part for index in subscripts for part in ast.walk(index)), ast.Load),
+        indexes=names((part for s in subscripts for part in ast.walk(s.slice)), ast.Load),
+        picks=frozenset((table, i) for table, indexes in picks for i in indexes if table),
         inside=inside,
         decides=any(isinstance(p, ast.Compare) for p in nodes) or bool(reads & DECIDING_FUNCTIONS),
         computes=any(isinstance(part, operations) for part in nodes),
-        calls=any(isinstance(part, ast.Call) for part in nodes),
     )
 
 

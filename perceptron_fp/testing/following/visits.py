@@ -1,77 +1,28 @@
 """Finding a learner's loop over the samples, and its running weights, in a trace.
 
-No name is trusted. The weights are the variable that changes by multiples of the visited rows.
-That is settled on samples whose numbers all differ, and then holds for any others.
+No name is trusted: the weights are the vector that a loop carries from one sample to the next.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
-from operator import mul, sub
-from statistics import mode
 from typing import NamedTuple
 
 from toolz import groupby, unique
 
 from ..calling.requests import Samples, Weights
+from ..wording import short
 from .recording import Event, Trace, Values, flat
-from .statements import LOOPS, Line
+from .slicing import with_their_sources
+from .statements import LOOPS, TESTS, Line
 
-DISTINCT = [([5.0, 7.0], True), ([11.0, 6.0], False), ([-9.0, 13.0], True), ([-8.0, -15.0], False)]
-FIRST_VISITS = 12
-CLOSE = 1e-5  # as a share of the largest number
-
-
-def same(a: Sequence[float], b: Sequence[float]) -> bool:
-    largest = max(map(abs, [*a, *b]), default=0)
-    return len(a) == len(b) and all(abs(v - w) <= CLOSE * largest for v, w in zip(a, b))
+FIRST_TURNS, MANY_TURNS = 12, 5
 
 
-class Storage(NamedTuple):
-    """Where the weights are kept. `bias` is "first", "last", "none" or a variable's name."""
+class Turn(NamedTuple):
+    """One turn of a loop, from its head. A sweep is one run of the whole loop."""
 
-    name: str
-    bias: str
-    bias_sign: int = 1
-    by_columns: bool = False  # with many classes
-
-    def places(self, width: int, rows: int) -> list[tuple[str, int] | None]:
-        """The variable and the position of each weight, bias first in every row."""
-        size = width + 1 if self.bias in ("first", "last") else width
-        start = 1 if self.bias == "first" else 0
-        found: list[tuple[str, int] | None] = []
-        for k in range(rows):
-            row = [
-                (self.name, j * rows + k if self.by_columns else k * size + j) for j in range(size)
-            ]
-            within = {"first": row[0], "last": row[-1], "none": None}
-            found += [within.get(self.bias, (self.bias, k)), *row[start : start + width]]
-        return found
-
-    def read(self, values: Values, width: int, rows: int) -> Weights | None:
-        places = self.places(width, rows)
-        kept = {}
-        for name, own in groupby(lambda place: place[0], filter(None, places)).items():
-            if name not in values or len(numbers := flat(values[name])) != len(own):
-                return None
-            kept[name] = numbers
-        ws = (float(kept[place[0]][place[1]]) if place else 0.0 for place in places)
-        return tuple(w * self.bias_sign if j % (width + 1) == 0 else w for j, w in enumerate(ws))
-
-
-class Pointer(NamedTuple):
-    """How a visit shows its sample: by a `row`, by a `position`, or by that row of a table."""
-
-    row: str = ""
-    position: str = ""
-    is_signed: bool = False  # whether the row of a False sample is negated
-    is_in_order: bool = True  # whether the loop's count tells equal rows apart
-
-
-class Visit(NamedTuple):
-    events: list[Event]  # from the loop's head
-    sweep: int  # which run of the loop it belongs to
-    sample: int | None
-    is_altered: bool  # whether its row is not as it was given
+    events: list[Event]
+    sweep: int
+    place: int
 
     @property
     def before(self) -> Values:
@@ -82,8 +33,7 @@ class Visit(NamedTuple):
         return next(e for e in reversed(self.events) if e.frame == self.events[0].frame).after
 
 
-def iterations(trace: Trace, head: Line) -> Iterator[tuple[list[Event], int, int]]:
-    """Each whole turn of a loop, with the number of its sweep and its place in that."""
+def turns(trace: Trace, head: Line) -> Iterator[Turn]:
     events, sweep, place = trace.events, 0, 0
     for event in (event for event in events if event.statement.lines[0] == head):
         end = event.position + 1
@@ -92,7 +42,7 @@ def iterations(trace: Trace, head: Line) -> Iterator[tuple[list[Event], int, int
         body = events[event.position : end]
         has_run = any(other.frame == event.frame for other in body[1:])
         if has_run and not (trace.is_cut and end == len(events)):
-            yield body, sweep, place
+            yield Turn(body, sweep, place)
         goes_on = has_run and end < len(events) and events[end].statement is event.statement
         sweep, place = (sweep, place + 1) if goes_on else (sweep + 1, 0)
 
@@ -104,177 +54,119 @@ def is_within(event: Event, head: Event) -> bool:
     return is_inside or event is head
 
 
-def samples_in(value: object, samples: Samples, is_signed: bool) -> list[int]:
-    """Those whose features are in this row, perhaps after a 1."""
-    row, width = flat(value), len(samples[0][0])
-    if not isinstance(value, tuple) or len(row) > width + 2:
-        return []
-    own = ([-x for x in xs] if is_signed and not y else xs for xs, y in samples)
-    return [i for i, xs in enumerate(own) if xs in (row[:width], row[1 : width + 1])]
+def values_read(event: Event) -> Iterator[object]:
+    """Those of its names, and for X[i] both that row and that column."""
+    values = event.before
+    yield from (values.get(name) for name in event.statement.reads)
+    for table, index in event.statement.picks:
+        rows, i = values.get(table), values.get(index)
+        if isinstance(rows, tuple) and isinstance(i, int):
+            yield rows[i:][:1]
+            yield tuple(row[i:][:1] for row in rows if isinstance(row, tuple))
 
 
-def first_read(body: list[Event], name: str) -> object:
-    own = (event for event in body[1:] if event.frame == body[0].frame)
-    return next((e.before.get(name) for e in own if name in e.statement.reads), None)
+def samples_read(turn: Turn, samples: Samples, weights: str) -> list[int]:
+    """The samples whose rows it reads: perhaps after a 1, or before a label."""
+    width, found = len(samples[0][0]), set[int]()
+    table = [x for xs, _ in samples for x in xs]
+    for event in turn.events[1:]:
+        own = event.before.get(weights)
+        for row in (flat(v) for v in values_read(event) if isinstance(v, tuple) and v is not own):
+            is_one_row = len(row) <= width + 2 and (row != table or len(samples) == 1)
+            is_data = is_one_row and float in map(type, row)  # and no labels or positions
+            parts = [row[:width], row[1 : width + 1]] if is_data else []
+            found.update(i for i, (xs, _) in enumerate(samples) if xs in parts)
+    return sorted(found)
 
 
-def visits(trace: Trace, head: Line, pointer: Pointer, samples: Samples) -> list[Visit]:
-    found = []
-    for body, sweep, place in iterations(trace, head):
-        index = first_read(body, pointer.position) if pointer.position else place
-        if not (isinstance(index, int) and -len(samples) <= index < len(samples)):
-            index = None
-        row = first_read(body, pointer.row)
-        if pointer.position:
-            is_table = isinstance(row, tuple) and len(row) == len(samples)
-            row = row[index] if isinstance(row, tuple) and is_table and index is not None else None
-        matching = samples_in(row, samples, pointer.is_signed)
-        if matching and not (index in matching and pointer.is_in_order):
-            index = matching[0] if len(matching) == 1 else None
-        sample = None if index is None else index % len(samples)
-        found.append(Visit(body, sweep, sample, bool(row) and not matching))
-    return found
+class Reading(NamedTuple):
+    """Where the weights are. `bias` is "first", "last", "none" or a variable's name."""
+
+    loop: Line
+    name: str
+    bias: str
+    is_batch: bool
+
+    @property
+    def sign(self) -> int:
+        return -1 if "thresh" in self.bias else 1
+
+    def places(self, width: int, rows: int) -> list[tuple[str, int] | None]:
+        """The variable and the position of each weight, bias first in every row."""
+        size = width + 1 if self.bias in ("first", "last") else width
+        found: list[tuple[str, int] | None] = []
+        for k in range(rows):
+            row = [(self.name, k * size + j) for j in range(size)]
+            within = {"first": row[0], "last": row[-1], "none": None}
+            features = row[1:] if self.bias == "first" else row[:width]
+            found += [within.get(self.bias, (self.bias, k)), *features]
+        return found
+
+    def weights(self, values: Values, width: int, rows: int) -> Weights:
+        """Nothing if its variables are not there, or have another size."""
+        places = self.places(width, rows)
+        for name, own in groupby(lambda place: place[0], filter(None, places)).items():
+            if name not in values or len(flat(values[name])) != len(own):
+                return ()
+        ws = (float(flat(values[place[0]])[place[1]]) if place else 0.0 for place in places)
+        return tuple(w if j % (width + 1) else self.sign * w for j, w in enumerate(ws))
+
+    def shown(self, ws: Sequence[float], width: int, rows: int) -> str:
+        """As its own variables would hold them."""
+        held = sorted((place, w) for place, w in zip(self.places(width, rows), ws) if place)
+        parts = []
+        for name in dict.fromkeys([self.name, *(name for (name, _), _ in held)]):
+            row = [w if name == self.name else self.sign * w for (n, _), w in held if n == name]
+            value = row[0] if name != self.name and rows == 1 else row
+            parts.append(f"{'self' + name if name[0] == '.' else name} = {short(value)}")
+        return " and ".join(parts)
 
 
-def pointers(bodies: list[list[Event]], samples: Samples) -> Iterator[Pointer]:
-    own = list(
-        unique(
-            (e for body in bodies for e in body if e.frame == body[0].frame),
-            key=lambda e: e.statement,
-        )
-    )
-    written = sorted({name for event in own for name in event.statement.writes})
-    read = sorted({name for event in own for name in event.statement.reads})
-    indexes = {name for body in bodies[:9] for event in body for name in event.statement.indexes}
-    for name, is_signed in product(written, (False, True)):
-        rows = [row for body in bodies if (row := first_read(body, name)) is not None]
-        found = [samples_in(row, samples, is_signed) for row in rows]
-        if found and all(found):
-            is_in_order = all(b[0] in (0, a[0] + 1) for a, b in pairwise([[-1], *found]))
-            yield Pointer(name, "", is_signed, is_in_order)
-    for name in (name for name in written if name in indexes):
-        for table, is_signed in product(read, (False, True)):
-            value = first_read(bodies[0], table)
-            if isinstance(value, tuple):
-                found = [samples_in(row, samples, is_signed) for row in value]
-                if all(found):
-                    yield Pointer(table, name, is_signed, found == sorted(found))
-        yield Pointer(position=name)
-
-
-def storages(found: list[Visit], width: int, rows: int) -> Iterator[Storage]:
-    """Those that the visits read, and not only to add to them, as a batch's sum is."""
-    values, events = found[0].before, [event for visit in found for event in visit.events]
-    callers = {event.caller for event in events}
-    read = {
-        name
-        for event in events
-        for name in event.statement.reads
-        if event in callers or event.statement.decides or name not in event.statement.writes
-    }
-    known = {name for event in events for name in event.statement.reads | event.statement.writes}
-    sizes = {name: len(flat(values[name])) for name in sorted(known & values.keys())}
-    own = found[0].events[0].statement.writes
-    biases = [name for name, size in sizes.items() if size == rows and name not in own]
-    for name, by_columns in product(sizes, (False, True)[:rows]):
-        if name in read and name not in own and isinstance(values[name], tuple):
-            places = {rows * (width + 1): ["first", "last"], rows * width: [*biases, "none"]}
-            yield from (Storage(name, bias, 1, by_columns) for bias in places.get(sizes[name], []))
-
-
-class Plan(NamedTuple):
-    """How a learner is built. `step` is the multiple of its row that its first update added."""
-
-    head: Line
-    pointer: Pointer
-    storage: Storage
-    step: float | None
-    has_bias: bool
-    has_updated: bool  # by a multiple of a whole row, which shows that it reads its input rightly
-
-
-def first_step(found: list[Visit], storage: Storage, samples: Samples, rows: int) -> float | None:
-    """The multiple of an input by which most weights moved, 0 if no two agree, or else None."""
-    for visit in found:
-        before, after = (
-            storage.read(v, len(samples[0][0]), rows) for v in (visit.before, visit.after)
-        )
-        if before and after and before != after and visit.sample is not None:
-            moves = zip(map(sub, after, before), [1, *samples[visit.sample][0]] * rows)
-            ratios = [float(f"{abs(w / x):.6g}") for w, x in moves if w and x]
-            return mode(ratios) if len(set(ratios)) < len(ratios) else 0
-    return None
-
-
-def steps_taken(
-    found: list[Visit], storage: Storage, samples: Samples, rows: int
-) -> Iterator[tuple[float, float]]:
-    """For each change that is a multiple of the visited row: that step, and the bias's."""
+def readings(trace: Trace, samples: Samples, rows: int) -> Iterator[tuple[object, Reading]]:
+    """Each with its rank. The samples' numbers must all differ."""
     width = len(samples[0][0])
-    for visit in found:
-        before, after = (storage.read(v, width, rows) for v in (visit.before, visit.after))
-        if visit.sample is None or not before or not after:
+    for loop in unique(e.statement.lines[0] for e in trace.events if e.statement.kind in LOOPS):
+        if not (found := list(turns(trace, loop))[:FIRST_TURNS]):
             continue
-        xs, y = samples[visit.sample]
-        at, sign = (y * (width + 1), 1) if rows > 1 else (0, 1 if y else -1)
-        bias, *moved = list(map(sub, after, before))[at : at + width + 1]
-        step = max(((abs(x), w / x) for w, x in zip(moved, xs) if x), default=(0, 0))[1]
-        if step and same(moved, [step * x for x in xs]):
-            yield sign * step, sign * bias
-
-
-def plan_of(trace: Trace, samples: Samples, rows: int, result: Weights) -> Plan | None:
-    """The reading that best explains a trace, and the `result` (bias first) if there was one."""
-    width, ranked = len(samples[0][0]), []
-    for head in unique(e.statement.lines[0] for e in trace.events if e.statement.kind in LOOPS):
-        bodies = [body for body, _, _ in iterations(trace, head)][:FIRST_VISITS]
-        for pointer in pointers(bodies, samples) if bodies else []:
-            found = visits(trace, head, pointer, samples)
-            first = found[:FIRST_VISITS]
-            for storage in storages(first, width, rows):
-                steps = list(steps_taken(first, storage, samples, rows))
-                last = storage.read(found[-1].after, width, rows) or ()
-                ratios = {round(bias / step, 3) for step, bias in steps}
-                step = abs(steps[0][0]) if steps else first_step(first, storage, samples, rows)
+        events, values = [e for turn in found for e in turn.events[1:]], found[0].before
+        callers = {event.caller for event in events}
+        written = {name for event in events for name in event.writes}
+        # A sum for a mean or a batch is read only to add to it, while the weights also score.
+        scoring = [
+            e.statement.reads - (set() if e in callers or e.statement.decides else e.writes)
+            for e in events
+        ]
+        carried = set().union(*scoring) & values.keys() - found[0].events[0].statement.writes
+        sizes = {name: len(flat(values[name])) for name in (carried | written) & values.keys()}
+        for name in sorted(name for name in carried if isinstance(values[name], tuple)):
+            read = [samples_read(turn, samples, name) for turn in found]
+            visited = {each[0] for each in read if len(each) == 1}
+            own = {n for n, size in sizes.items() if size == rows} - found[0].events[0].writes
+            biases = {rows * (width + 1): ["first", "last"], rows * width: [*sorted(own), "none"]}
+            for bias in biases.get(sizes[name], []):
+                is_beside = any({name, bias} <= reads for reads in scoring)
+                is_index = any(bias in event.statement.indexes for event in events)
                 rank = (
-                    step is not None,
-                    len({visit.sample for visit in found} - {None}) == len(samples),
-                    len(steps),
-                    bool(result) and same(last[1:], result[1:]),
-                    ratios in ({1}, {-1}),
-                    bool(result) and same(list(map(abs, last)), list(map(abs, result))),
-                    len({visit.sample for visit in found}),
-                    len(found),
-                    is_beside(storage, first),
+                    name in written,
+                    len(visited),
+                    (is_beside and not is_index) + (bias in written) / 2,
                 )
-                if step is not None or rank[3] or trace.is_cut:
-                    if rows == 1 and ratios == {-1} and is_a_threshold(storage, first, samples):
-                        storage = storage._replace(bias_sign=-1)
-                    has_bias = storage.bias != "none" and (ratios != {0} or any(last[:1]))
-                    ranked.append((rank, Plan(head, pointer, storage, step, has_bias, bool(steps))))
-    return max(ranked, key=lambda pair: pair[0])[1] if ranked else None
+                yield rank, Reading(loop, name, bias, not visited and name in written)
 
 
-def is_a_threshold(storage: Storage, found: list[Visit], samples: Samples) -> bool:
-    """Whether it updates just when the score is wrong with the bias subtracted, and not added."""
-    agrees = {1: True, -1: True}
-    for visit, sign in product(found, agrees):
-        before, after = (
-            storage.read(v, len(samples[0][0]), 1) for v in (visit.before, visit.after)
-        )
-        if before and visit.sample is not None:
-            xs, y = samples[visit.sample]
-            if score := sum(map(mul, before, [sign, *xs])):
-                agrees[sign] &= ((score > 0) != y) == (after != before)
-    return agrees[-1] and not agrees[1]
-
-
-def is_beside(storage: Storage, found: list[Visit]) -> tuple[bool, bool]:
-    """How surely a variable is the bias: it is read with the weights, and nothing else is."""
-    if storage.bias in ("first", "last", "none"):
-        return False, True
-    statements = {event.statement for visit in found for event in visit.events}
-    beside = [s for s in statements if {storage.name, storage.bias} <= s.reads - s.indexes]
-    is_in_the_score = any(storage.name not in s.writes for s in beside)
-    is_updated = bool(beside) and any(storage.bias in s.writes for s in statements)
-    return is_in_the_score, is_updated
+def endless_loop(trace: Trace) -> list[Event]:
+    """The tests of a `while` loop that has turned many times, if none of them reads a counter."""
+    heads = groupby(lambda e: e.statement, (e for e in trace.events if e.statement.kind == "While"))
+    for statement, seen in heads.items() if trace.is_cut else ():
+        if len(seen) < MANY_TURNS or seen[-MANY_TURNS].frame != seen[-1].frame:
+            continue
+        last = trace.events[seen[-2].position : seen[-1].position]
+        depth = len(statement.inside) + 1  # a deeper test is about a sample, not about the end
+        tests = [e for e in last if e.statement.kind in TESTS and e.frame == seen[-1].frame]
+        tests = [test for test in tests if len(test.statement.inside) <= depth]
+        names = {name for test in tests for name in test.statement.reads}
+        histories = ([turn.before.get(name) for turn in seen[-MANY_TURNS:]] for name in names)
+        has_a_counter = any(type(ns[0]) is int and len(set(ns)) == len(ns) for ns in histories)
+        if not (has_a_counter or "time" in names):
+            return with_their_sources(tests, trace.events[seen[-3].position :])
+    return []

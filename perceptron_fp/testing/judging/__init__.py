@@ -1,1 +1,1 @@
-"""What a candidate's weights show: replays of the family's members, and the legal runs."""
+"""What a candidate's weights show: laws, replays by the core, and legal runs."""

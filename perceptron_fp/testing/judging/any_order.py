@@ -1,170 +1,129 @@
-"""Holding a candidate to the legal runs, where its order or its start cannot be replayed."""
+"""Legal runs, for a plain perceptron whose order or start cannot be replayed.
 
+Each update of a legal run is on a sample that is wrong, or is a tie. On small samples, all such
+runs can be listed.
+"""
+
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain
-from math import inf
-from operator import mul
+from math import ceil
 
-from ..calling.requests import Samples
-from .cases import countdown, scaled
-from .family import TYPED_MARGINS, layouts, least_lead
-from .legality import LegalRuns
-from .matching import LONG_RUNS, Course
-from .measuring import Measures
-from .models import Model
-from .replays import FEWEST_PASSES, Unfair
-from .subjects import Failure
+from ...runs.results import with_weights
+from ..calling.requests import Samples, Weights
+from ..candidates import Candidate
+from .cases import Case, countdown, scaled
+from .family import IN_PASSES, plain_models
+from .matching import FEWEST_PASSES, LONG_RUNS, affordable, weights_unless_excused
+from .measuring import Measures, simplest
+from .models import TIE, Model, Precision, Replay, Unfair, inner
 
+MOST_STATES, FEWEST_CASES = 200, 12
 COPIES = 12, 36
 EARLY_VISITS = 5  # to True rows, which a shuffle may put before the first False one
 BY_CHANCE = 5  # a learner that draws its samples may need so many times the passes
-STOPS_EARLY = "It stops with sample {} still wrong, though elsewhere it goes on longer."
-NO_RUN = "No run of updates on wrong samples, with the step that it takes elsewhere, ends there."
 
 
-@dataclass
-class Reach:
-    """How far it goes on a long run: at least so many `passes`, and if it `is_cut`, no more."""
+@dataclass(frozen=True)
+class AnyOrder:
+    """It makes at least so many `passes` if it has to, and if it `is_cut`, no more."""
 
+    candidate: Candidate
+    model: Model
+    precision: Precision  # it allows for a start that does not repeat
     passes: float = 0
     is_cut: bool = False
     is_whole: bool = False  # whether it visits each sample once in each pass
-    is_early: bool = False  # whether it returns weights from early in the run, as a pocket does
-    has_no_cap: bool = False  # whether it stops at no fixed number of passes, visits or updates
+    early_stop: tuple[Samples, Weights] | None = None
 
-    @property
-    def sure_updates(self) -> float:
-        """It does not stop before so many, unless it fits."""
-        if self.is_early:
-            return 2
-        if self.has_no_cap:
-            return FEWEST_PASSES
-        return self.passes if self.is_whole else self.passes / BY_CHANCE
+    def with_its_passes(self, measures: Measures) -> "AnyOrder":
+        """Twice the rows get twice the updates in some passes, but not in some draws."""
+        candidate = self.candidate
+        counts = [float(candidate.given("T") or FEWEST_PASSES)]
+        for passes in LONG_RUNS[:-1] if candidate.classes == 2 and candidate.width != 1 else ():
+            counts, fits = [], False
+            for case in candidate.cases.named("", [countdown(passes * n, n) for n in COPIES]):
+                samples, (_, first, second, *_) = measures.provoked(case.samples)
+                first, second = first / samples[0][0][0], second / samples[0][0][0]
+                counts.append((first - second) / self.model.rate / (len(samples) // 2))
+                fits = fits or 0 < first < -second
+            if not fits:
+                whole = ceil(max(counts) - 0.01)
+                missed = ((whole - count) * copies for count, copies in zip(counts, COPIES))
+                if whole > 0 and all(-0.1 < each <= EARLY_VISITS for each in missed):
+                    return replace(self, passes=whole, is_cut=True, is_whole=True)
+                return replace(self, passes=min(counts), is_cut=True)
+        return replace(self, passes=min(counts))
+
+    def ends(self, samples: Samples, theirs: Weights) -> Iterator[tuple[int, bool]]:
+        """For each legal run to these weights: its updates, and whether a sample is still wrong."""
+        replay = Replay(self.model, samples, self.precision)
+        ss, (share, more, *_) = list({(s.a, s.y): s for s in replay.ss}.values()), self.precision
+        queue, seen = [(replay.run.start, 0)], set()
+        for h, updates in queue:
+            replay.peaks = list(map(max, replay.peaks, map(abs, h.ws)))
+            unsure = [share * peak + more for peak in replay.peaks]
+            doubts = (TIE + inner(unsure, list(map(abs, s.a.xs)) * self.model.rows) for s in ss)
+            leads = [(s, replay.leads(h, s)[0], doubt) for s, doubt in zip(ss, doubts)]
+            if replay.gives(h.ws, theirs):
+                yield updates, any(lead < -doubt for _, lead, doubt in leads)
+            for s in (s for s, lead, doubt in leads if lead <= doubt):
+                ws = replay.adjusted(h, [s])
+                if (key := (updates, *(f"{w:.9g}" for w in ws))) not in seen:
+                    seen.add(key)
+                    queue.append((with_weights(h, ws), updates + 1))
+            self.candidate.runner.visits += len(ss)
+            if len(queue) > MOST_STATES:
+                raise Unfair
+
+    def through(self, cases: Iterable[Case]) -> "AnyOrder | None":
+        """None unless legal runs, as long as those that it makes elsewhere, give its weights."""
+        learner, agreed = self, 0
+        sure_of = self.passes / BY_CHANCE if self.is_cut and not self.is_whole else self.passes
+        for case in cases:
+            with suppress(Unfair):
+                if not self.is_cut and self.passes:  # one that never gives up could hang on it
+                    list(self.ends(case.samples, (float("nan"),) * 2))
+                theirs, most = weights_unless_excused(self.candidate, case), -1
+                for updates, is_unfit in self.ends(case.samples, theirs):
+                    if self.is_whole and updates > self.passes * len(case.samples):
+                        continue
+                    most = max(most, updates)
+                    if not is_unfit:
+                        break
+                else:
+                    if most < min(sure_of, FEWEST_PASSES):  # each unclean pass makes an update
+                        return None
+                    if most < sure_of and not learner.early_stop:
+                        stop = case.samples, self.candidate.outcome(case.samples).result
+                        learner = replace(learner, early_stop=stop)
+                agreed += 1
+        return learner if agreed >= FEWEST_CASES or not self.passes else None
 
 
-def counted_down(measures: Measures, rate: float, passes: int, copies: int) -> tuple[float, bool]:
-    """The updates for each True row of a countdown, as its weights show, and whether they fit."""
-    (samples,) = measures.subject.cases.fitted([countdown(passes * copies, copies)])
-    samples = measures.provoked(samples)
-    _, first, second, *_ = (w / samples[0][0][0] for w in measures.change(samples))
-    return (first - second) / rate / copies, 0 < first < -second
-
-
-def reach_of(measures: Measures, rate: float) -> Reach:
-    """Twice the rows get twice the updates in a number of passes, but not in a number of draws."""
-    reach = Reach()
-    if measures.subject.classes > 2 or measures.width == 1:  # a countdown needs two features
-        return reach
-    with suppress(Failure, Unfair):
-        for passes in LONG_RUNS[:-1]:
-            counts, fits = zip(*(counted_down(measures, rate, passes, copies) for copies in COPIES))
-            if not any(fits):
-                # Its first pass may come to some True rows before they have gone wrong.
-                whole = int(max(counts) + 0.99)
-                is_whole = whole > 0 and all(
-                    -0.1 < (whole - count) * copies <= EARLY_VISITS
-                    for count, copies in zip(counts, COPIES)
-                )
-                few, many = sorted(map(mul, counts, COPIES))
-                is_in_order = bool(measures.first_updates) and not measures.is_shuffled
-                has_no_cap = is_in_order and not is_whole and many > max(2 * few, FEWEST_PASSES)
-                return Reach(
-                    whole if is_whole else min(counts), True, is_whole, many < 1.5, has_no_cap
-                )
-            reach = Reach(min(counts))
-    return reach
-
-
-@dataclass
-class LegalMatch(Course):
-    """Each result must be the end of a legal run, at the model's rate, start and margin."""
-
-    noise: float = 0.0
-    reach: Reach = field(default_factory=Reach)
-
-    @property
-    def most_passes(self) -> float:
-        return self.reach.passes if self.reach.is_cut else inf
-
-    def holds_in_general(self) -> bool:
-        cases = self.subject.cases
-        # Under a margin, large features keep the runs short.
-        large = (scaled(samples, 64) for samples in cases.first() if self.model.margin)
-        return self.holds(chain(cases.first(), large, cases.more(self.model.bias, 30)))
-
-    def test(self, samples: Samples, visits: int | None = None) -> None:
-        subject = self.subject
-        runs = LegalRuns(self.model, samples, subject.precision, self.noise)
-        longest = max(map(sum, runs.states))
-        if longest >= FEWEST_PASSES and subject.gives_up(samples):
-            raise Unfair
-        ws = subject.weights(samples)
-        if not (ends := runs.ending_at(ws)):
-            raise Failure(samples, subject.ask(samples), NO_RUN)
-        has_not_moved = not any(ws) and not any(map(sum, ends))
-        if has_not_moved and longest <= 2 and len({y for _, y in samples}) > 1:
-            seen = "Weights of 0 cannot be right for two classes."
-            raise Failure(samples, subject.ask(samples), seen)
-        if self.reach.is_whole and min(map(sum, ends)) > self.reach.passes * len(samples):
-            # So what the long run gave was not its last weights.
-            self.reach = Reach(is_cut=True, is_early=True)
-        if not all(map(runs.still_wrong, ends)):
-            return
-        sure_of = self.reach.sure_updates
-        if self.reach.is_early and sure_of < max(longest, len(samples)):
-            return
-        wrong = runs.still_wrong(end := max(ends, key=sum))
-        missed = [runs.never_visited(end, comes_again=sure_of > 1) for end in ends]
-        if (self.reach.is_whole or longest <= sure_of) and all(missed):
-            seen = f"It never updates on sample {missed[0][0]}, which is wrong all along."
-            raise Failure(samples, subject.ask(samples), seen)
-        if sum(end) < min(sure_of, FEWEST_PASSES):
-            raise Failure(samples, subject.ask(samples), STOPS_EARLY.format(wrong[0]))
-        if sum(end) < sure_of and not self.early_stop:
-            self.early_stop = samples, subject.ask(samples).result
-
-    def stops_short(self) -> Failure | None:
-        """Even a pocket fits a case that needs no more passes than it makes on another."""
-        subject, seen = self.subject, []
-        for samples in self.agreed:
-            runs = LegalRuns(self.model, samples, subject.precision, self.noise)
-            seen.append((runs, runs.ending_at(subject.weights(samples))))
-        distinct = (ends for runs, ends in seen if len(runs.zs) == len(runs.samples))
-        passes = max((min(map(max, ends)) for ends in distinct), default=0)
-        for runs, ends in seen:
-            if max(map(sum, runs.states)) <= passes and all(map(runs.still_wrong, ends)):
-                text = STOPS_EARLY.format(runs.still_wrong(ends[0])[0])
-                return Failure(runs.samples, subject.ask(runs.samples), text, is_final=True)
+def in_any_order(measures: Measures, precision: Precision) -> AnyOrder | None:
+    """The plain perceptron whose legal runs give all the candidate's weights, if there is one."""
+    cases, step = measures.candidate.cases, measures.first_step()
+    own_axes = [[([0, 1], False), ([1, 0], True)]] if cases.classes > 2 else []
+    for case in cases.named("", own_axes):  # there one update gives each class its weight
+        ws = measures.candidate.weights(scaled(case.samples, measures.size))
+        step = simplest(max(ws) / measures.size)
+    if step * measures.size <= measures.noise or measures.is_pa:
         return None
-
-
-def plain_models(measures: Measures) -> list[Model]:
-    """Under sign(0) = 0 the first step is half a step, so the rate may be twice what it seems."""
-    step = measures.step or 1.0
-    plain = [replace(model, margin=measures.margin) for model in layouts(measures, step)]
-    return plain + [replace(m, rate=rate, ties="half") for rate in (2 * step, step) for m in plain]
-
-
-def best_legal_match(measures: Measures) -> LegalMatch:
-    """The first that holds on the small cases, or else the one that holds longest."""
-    tried = []
-    for model in plain_models(measures):
-        tried.append(match := LegalMatch(measures.subject, model, noise=measures.noise))
-        if match.holds_in_general():
-            return match.again(reach=reach_of(measures, model.rate))
-    return max(tried, key=lambda match: len(match.agreed))
-
-
-def legal_with_a_margin(measures: Measures, plain: Model, failed: Samples) -> LegalMatch | None:
-    """A margin that explains the case which `failed` without one, and all the others."""
-    margins = sorted(TYPED_MARGINS)
-    if (seen := least_lead(measures, plain)) and float(f"{seen:.2g}") == seen:
-        margins.insert(0, seen)
-    for margin in margins:
-        match = LegalMatch(measures.subject, replace(plain, margin=margin), noise=measures.noise)
-        if match.holds([failed]) and match.agreed and match.holds_in_general():
-            match = match.again(reach=reach_of(measures, plain.rate))
-            if match.holds_in_general() and match.holds_at_the_edges():
-                return match
+    plain = next(plain_models(measures, *IN_PASSES))
+    halved = [replace(plain.at(rate), step="half") for rate in (2 * step, step) if plain.rows == 1]
+    precision = precision._replace(more=precision.more + measures.noise)
+    attempts = chain(*map(measures.with_its_bias, [plain.at(step), *halved]))
+    for model, candidate in measures.candidate.runner.within_bounds(attempts):
+        if not (learner := AnyOrder(candidate, model, precision)).through(cases.first()):
+            continue
+        learner = learner.with_its_passes(measures)
+        if not learner.is_whole and learner.passes < FEWEST_PASSES:
+            return None  # nothing shows that it goes on while a sample is wrong
+        more = cases.more(model.method.bias, 30), cases.unusual(False), cases.wide(), cases.tall()
+        if found := learner.through(
+            chain(cases.first(), affordable(candidate, learner.passes, *more))
+        ):
+            return found
     return None

@@ -1,195 +1,163 @@
-"""The correct learners that agree with what was measured, likeliest first."""
+"""The search for a model that replays a candidate: its outline first, and then its parameters."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, product
-from math import dist, sqrt
+from math import dist, inf, sqrt
+from operator import sub
+from typing import Any
 
-from toolz import concat, unique
-
-from ..calling.requests import Samples, Weights
-from .cases import CLEAR, mirrored, scaled
-from .matching import MANY_PASSES, QUICK, Match
-from .measuring import HUGE, LARGE, ROUNDING, Measures, simplest
-from .models import Averaging, Model, Parts, Pocketing
-from .replays import MOST_VISITS, Replay, Unfair
-from .subjects import Failure
+from ...passive_aggressive import pa, pa1, pa2
+from ...runs.method import Method
+from .cases import CONFLICTING, SLOWER, Case, mirrored, scaled
+from .matching import LONG_RUNS, Match, long_cases, replayed, weights_unless_excused
+from .measuring import ROUNDING, Measures, features_of, simplest
+from .models import Model, Precision, Unfair
 
 TIES = "mistake", "false", "true"
-ORDERS = ("cyclic", False), ("restart", True), ("batch", False)
-RULES_WITH_C = "PA-I", "PA-II"
-TYPED_CS = [digit * 10.0**power for power in range(-3, 2) for digit in (1, 2, 2.5, 3, 5)]
-TYPED_MARGINS = 1.0, 0.5, 0.1, 2.0, 0.01, 0.05, 0.2, 0.25, 0.3, 1.5, 3.0, 5.0, 10.0
+MEANS = "", "sum", "with the start", "lagging"
+SOME_PASSES, LONGEST_MEAN = 8, 1000  # the first stands for any number, until that is measured
+IN_PASSES = ("restart", SOME_PASSES), ("batch", SOME_PASSES)
+TO_A_FIT = ("restart", None), ("cyclic", None), ("batch", None)
+STRIDE = 1e-3  # a margin is tried by this share above a lead, so that rounding does not decide
 LEAST_C, MOST_C, HALVINGS = 1e-7, 1e7, 34
 
 
-def layouts(measures: Measures, rate: float) -> Iterator[Model]:
-    """With a bias, a threshold or neither, from each start that the bias may have had."""
-    subject, biases = measures.subject, [0.0]
-    if measures.has_zero_features and subject.has_bias_entry and subject.classes == 2:
-        biases += [simplest(measures.first_bias + shift) for shift in (-rate, rate, 0)]
-    signs = [(True, 1), (True, -1), (False, 1)] if subject.has_bias_entry else [(False, 1)]
-    for first, (bias, sign) in product(unique(biases), signs):
-
-        def start(count: int, first: float = first, sign: int = sign) -> Weights:
-            measured, *features = measures.start(count)
-            return (sign * (measured + first), *features)
-
-        if bias or not start(measures.width + 1)[0]:
-            yield Model(rate=rate, classes=subject.classes, bias=bias, bias_sign=sign, start=start)
+def plain_models(measures: Measures, *schedules: Any) -> Iterator[Model]:
+    candidate, start = measures.candidate, measures.start if measures.has_a_start else None
+    base = Model(Method(bias=candidate.bias != "none"), classes=candidate.classes, start=start)
+    for (order, passes), ties in product(schedules, TIES if base.rows == 1 else TIES[:2]):
+        yield base.using(order=order, passes=passes, ties=ties)
 
 
-def plain(measures: Measures, orders: Iterable[tuple[str, bool]]) -> Iterator[Model]:
-    bases = layouts(measures, measures.step or 1.0)
-    for base, (order, restarts), ties in product(bases, orders, TIES):
-        yield replace(base, order=order, restarts=restarts, ties=ties)
-
-
-def with_half_batches(models: Iterable[Model]) -> Iterator[Model]:
-    """On the probes a batch may take two steps at once."""
-    for model in models:
-        yield model
-        if model.order == "batch":
-            yield replace(model, rate=model.rate / 2)
-
-
-def averaged(measures: Measures) -> Iterator[Model]:
-    orders = ["shuffled"] if measures.is_shuffled else ["cyclic", "batch"]
-    for model in with_half_batches(plain(measures, [(order, False) for order in orders])):
-        is_zero = not any(model.start(measures.width + 1))  # then the rate is a mere factor
-        divisors = ["any"] if is_zero else ["visits", "visits and start"]
-        for divisor, lags, stops in product(divisors, (False, True), (False, True)):
-            yield replace(model, averaging=Averaging(divisor, lags, stops))
-
-
-def with_other_steps(model: Model) -> Iterator[Model]:
-    """On the probes a mean, or sign(0) = 0, halves a step."""
-    for rate in model.rate, 2 * model.rate:
-        yield replace(model, rate=rate, divided_by="samples")
-        if model.ties == "mistake":
-            yield replace(model, rate=rate, ties="half")
-    if model.order == "batch":
-        yield replace(model, divided_by="mistakes")
-
-
-def pockets(measures: Measures) -> Iterator[Model]:
-    count = measures.width + 1
-    orders = [*ORDERS, ("cyclic", True)]  # the last counts updates
-    for model in with_half_batches(plain(measures, orders)):
-        if model.start(count)[0] == model.bias_sign * measures.start(count)[0]:
-            for ties, *flags in product((None, *TIES), (False, True), (False, True), (True, False)):
-                if ties != model.ties:
-                    yield replace(model, pocketing=Pocketing(ties, *flags))
-
-
-def least_lead(measures: Measures, model: Model) -> float:
-    """The least y·score that its weights let stand, which is its margin. 0 if that is not seen."""
-    if samples := measures.least_fitted:
-        replay = Replay(model, samples, measures.subject.precision)
-        with suppress(Unfair):
-            ws = replay.after(1)[1].ws
-            least = min(replay.contest(ws, xs, y, model.ties)[0] for xs, y in replay.rows)
-            if least > 1e-3 * model.rate:
-                return simplest(least, 1e-3 * (1 + model.rate / least))
-    return 0
-
-
-def holds_on_large_features(measures: Measures, model: Model) -> bool:
-    """There one margin is as good as another, so a failure rules out them all."""
-    if model.classes > 2 or measures.size < LARGE:
-        return True
-    cases = (scaled(samples, measures.size) for samples in measures.subject.cases.fitted(CLEAR))
-    return Match(measures.subject, replace(model, margin=1.0), most_visits=QUICK).holds(cases)
-
-
-def with_a_margin(measures: Measures, model: Model) -> Iterator[Model]:
-    if not holds_on_large_features(measures, model):
-        return
-    margins = [measures.margin, least_lead(measures, model)]
-    is_hidden = model.classes > 2 or model.pocketing or any(model.start(measures.width + 1))
-    if is_hidden and model.order in ("cyclic", "batch") and not model.divided_by:
-        margins += TYPED_MARGINS
-    for margin in unique(filter(None, margins)):
-        yield replace(model, margin=margin)
-        if model.ties == "mistake":
-            yield replace(model, margin=margin, ties="pass")
-
-
-def pa_rules(measures: Measures, parts: Parts = Parts()) -> Iterator[Model]:  # noqa: B008
-    """On huge features C plays no part, so they show all the rest. Small ones then show C."""
-    subject = measures.subject
-    schedules = [("shuffled" if measures.is_shuffled else "cyclic", False, True, "mistake")]
-    schedules += [(order, restarts, False, ties) for order, restarts in ORDERS[:2] for ties in TIES]
-    if subject.classes > 2:
-        schedules.insert(1, ("cyclic", False, True, "true"))
-    for base, (order, restarts, on_loss, ties) in product(layouts(measures, 0), schedules):
-        model = replace(
-            base, rule="PA", order=order, restarts=restarts, on_loss=on_loss, ties=ties, parts=parts
-        )
-        match, cases = Match(subject, model, most_visits=2 * QUICK), subject.cases
-        usual = chain(cases.first(), match.long_cases(), cases.more(False, 5))
-        if match.holds(scaled(samples, HUGE) for samples in usual) and match.agreed:
-            small = match.again(most_visits=MOST_VISITS)
-            if small.holds(telling_of_c(match)):
-                yield model
-            elif small.failure:
-                yield from with_a_c(match, small.failure.samples)
-
-
-def telling_of_c(match: Match) -> Iterator[Samples]:
-    """Cases that show a small C, and then a larger one."""
-    cases, is_online = match.subject.cases, match.model.on_loss and match.passes[1] < MANY_PASSES
-    yield from cases.fitted([mirrored(2), mirrored(2**-6)])
-    yield from cases.noisy(16) if is_online else ()
-    yield from match.large_losses() if match.model.parts == Parts() else ()
-
-
-def measured_c(match: Match, rule: str, samples: Samples) -> float:
-    """A larger C brings the weights nearer to plain PA's, so halving finds it."""
-
-    def weights(model: Model) -> Weights:
-        replay = Replay(replace(model, order="cyclic"), samples, match.subject.precision)
-        return replay.after(match.passes[0])[0]
-
-    unbounded, low, high = weights(match.model), LEAST_C, MOST_C
-    goal = dist(match.subject.weights(samples), unbounded)
-    for _ in range(HALVINGS):
-        middle = sqrt(low * high)
-        is_too_small = dist(weights(replace(match.model, rule=rule, c=middle)), unbounded) > goal
-        low, high = (middle, high) if is_too_small else (low, middle)
-    return high
-
-
-def with_a_c(match: Match, samples: Samples) -> Iterator[Model]:
-    found = []
-    for rule in RULES_WITH_C if match.model.on_loss else ():
-        with suppress(Unfair, Failure):
-            c = measured_c(match, rule, samples)
-            found += [(rule, simplest(c, share)) for share in (sqrt(ROUNDING), ROUNDING)]
-    # After several passes both rules can fit, and then the true C is the one with few digits.
-    found.sort(key=lambda pair: len(f"{pair[1]:.12g}".strip("0.")))
-    is_measured = match.model.on_loss and match.model.order == "cyclic" and match.passes[1] == 1
-    for rule, c in unique([*found, *product(RULES_WITH_C, () if is_measured else TYPED_CS)]):
-        if 2 * LEAST_C < c < MOST_C:
-            yield replace(match.model, rule=rule, c=c)
-
-
-def family(measures: Measures) -> Iterator[Model]:
+def outlines(measures: Measures) -> Iterator[Model]:
+    """Each schedule, kind of step and kind of result, the likeliest first."""
+    every = list(plain_models(measures, *IN_PASSES, *TO_A_FIT))
     if measures.is_pa:
-        yield from pa_rules(measures)
-        yield from (replace(model, rule="PA", on_loss=True) for model in layouts(measures, 0))
+        yield from (model.using(rule=pa) for model in every if not model.method.is_batch)
         return
-    if not measures.step:  # every member moves on the probes, in proportion to them
+    yield from every
+    for model in every:
+        yield replace(model, step="samples")
+        if model.classes == 2 and model.method.ties == "mistake":
+            yield replace(model, step="half")
+        if model.classes == 2 and model.method.is_batch:
+            yield replace(model, step="mistakes")
+    yield from (replace(model, returns="pocket") for model in every)
+    for style, stops, model in product(MEANS, (False, True), every):
+        if model.method.passes:
+            yield replace(model, returns="averaged", style=style, stops_when_clean=stops)
+
+
+def with_its_rate(measures: Measures, model: Model, precision: Precision) -> Model:
+    """On large features the rate only scales the run, so one case gives it, and a mean's length."""
+    cases, rows, is_a_mean = measures.candidate.cases, model.rows, model.returns == "averaged"
+    short = cases.named("", [SLOWER if is_a_mean else CONFLICTING] if rows == 1 else [])
+    samples, moved = measures.provoked(next((case.samples for case in short), cases.easy()))
+    replay, theirs = replayed(model, Case("", samples), precision), features_of(moved, rows)
+    given, fits = measures.candidate.given("T"), []
+    lengths = range(1, LONGEST_MEAN + 1 if is_a_mean else len(replay.ends) + 1)
+    for length in [given] if given and is_a_mean else lengths:
+        ours = features_of(tuple(map(sub, replay.result(length), replay.history[0])), rows)
+        rate = max(map(abs, theirs)) / (max(map(abs, ours)) or inf)
+        fits.append((dist([rate * w for w in ours], theirs), length, rate))
+        if len(fits) > SOME_PASSES and fits[-1][0] >= fits[-2][0]:
+            break
+    distance, length, rate = min(fits)
+    if not (rate and distance <= ROUNDING * max(map(abs, theirs))):
+        raise Unfair
+    return (model.of_length(length) if is_a_mean else model).at(simplest(rate))
+
+
+def with_its_length(measures: Measures, model: Model, precision: Precision) -> Model:
+    """Longer and longer runs, until one shows a cap. It raises Unfair if the model cannot be it."""
+    candidate = measures.candidate
+    size = 1 if candidate.width == 1 else measures.size  # there the bias makes a run long
+
+    def lengths(passes: int) -> tuple[list[int], int]:
+        """Those at which the model has its features' weights, and that of the whole run."""
+        longer = model.of_length(3 * passes + 9)
+        cases = [
+            case._replace(samples=scaled(case.samples, size))
+            for case in long_cases(model, candidate.cases, passes)
+        ]
+        if not cases:
+            raise Unfair
+        runs = ((case, replayed(longer, case, precision, candidate.runner)) for case in cases)
+        case, replay = max(runs, key=lambda pair: pair[1].visits)
+        theirs, every = weights_unless_excused(candidate, case), range(1, len(replay.ends) + 1)
+        found = [n for n in every if replay.gives(ws := replay.result(n), ws[:1] + theirs[1:])]
+        return found, len(every)
+
+    for passes in LONG_RUNS[: 3 if model.is_pa else 4]:
+        try:
+            found, whole = lengths(passes)
+        except Unfair:
+            break
+        if whole in found:
+            continue
+        if model.returns == "pocket":  # it keeps early weights, unless the run gets to a fit
+            longest = bisect_left(
+                range(1, passes), True, key=lambda n: (end := lengths(n))[1] not in end[0]
+            )
+            return model.of_length(min(lengths(longest)[0], default=1) if longest else 1)
+        if not found:
+            raise Unfair
+        return model.of_length(found[0])
+    if model.method.passes and not model.is_pa:
+        raise Unfair  # it has no cap, and another outline stands for that
+    return model.using(passes=LONG_RUNS[2]) if model.method.passes else model
+
+
+def is_right_on_large_features(match: Match, size: float) -> bool:
+    """There one margin or C is as good as another, so a failure rules out them all."""
+    cases = chain(match.candidate.cases.first(), match.candidate.cases.more(False, 15))
+    large = (Case("", scaled(case.samples, size), True) for case in cases)
+    return not match.through(large).failed
+
+
+def plain_matches(measures: Measures, precision: Precision) -> Iterator[Match]:
+    """The attempts with no margin and no C that are right on large features."""
+    for model in measures.candidate.runner.within_bounds(outlines(measures)):
+        with suppress(Unfair):
+            model = model if model.is_pa else with_its_rate(measures, model, precision)
+            for each, candidate in measures.with_its_bias(model):
+                if is_right_on_large_features(Match(candidate, each, precision, 1), measures.size):
+                    if model.returns != "averaged":
+                        each = with_its_length(measures, each, precision)
+                    yield Match(candidate, each, precision).through_all()
+
+
+def with_a_margin(plain: Match) -> Iterator[Match]:
+    """A run changes only where the margin passes a lead in it, so those are tried in turn."""
+    match, cases = plain, plain.candidate.cases
+    while match.failed and (margin := match.margins[1]) < inf:
+        hard, unit = match.failed, sqrt(margin / plain.model.rate)  # there leads are near it
+        typed, rules = simplest(margin, STRIDE, 9), TIES[: 3 if plain.model.rows == 1 else 2]
+        for each, ties in *product([typed], rules), (margin * (1 + STRIDE), "mistake"):
+            model = plain.model.using(margin=each, ties=ties)
+            match = plain.with_model(model).through([hard])
+            near = (Case("", scaled(cases.easy(7), unit * 0.95**k), True) for k in range(60))
+            yield (match := match.through(cases.first()).through(near).through_all())
+
+
+def with_a_c(plain: Match) -> Iterator[Match]:
+    """A larger C brings the weights nearer to plain PA's, so halving finds it."""
+    small = plain.candidate.cases.named("", [mirrored(2), mirrored(2**-6)])
+    if not (case := plain.with_model(plain.model).through(small).failed or plain.failed):
         return
-    # The legal runs take a plain learner whose order is its own.
-    in_order = [] if measures.is_shuffled else list(plain(measures, ORDERS))
-    usual = [*with_half_batches(in_order), *averaged(measures)]
-    usual += concat(map(with_other_steps, in_order))
-    yield from usual
-    yield from pockets(measures) if in_order else ()
-    for model in usual:
-        yield from with_a_margin(measures, model)
-    likeliest = with_half_batches(in_order[: len(ORDERS) * len(TIES)])
-    for model, ties in product(likeliest, (None, "mistake", "false")):
-        yield from with_a_margin(measures, replace(model, pocketing=Pocketing(ties)))
+
+    def weights(rule: Any) -> tuple[float, ...]:
+        return replayed(plain.model.using(rule=rule), case, plain.precision).result()
+
+    for rule in pa1, pa2:
+        with suppress(Unfair):
+            unbounded, low, high = weights(pa), LEAST_C, MOST_C
+            goal = dist(plain.candidate.weights(case.samples), unbounded)
+            for _ in range(HALVINGS):
+                c = sqrt(low * high)
+                low, high = (c, high) if dist(weights(rule(c)), unbounded) > goal else (low, c)
+            for c in simplest(high, sqrt(ROUNDING)), high:
+                yield plain.with_model(plain.model.using(rule=rule(c))).through_all()

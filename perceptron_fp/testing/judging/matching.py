@@ -1,188 +1,190 @@
 """Holding a candidate to a model, case after case. Both `check` and `audit` do that."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain
 from math import inf
-from typing import Any, Self
 
+from ...runs.results import with_weights
 from ..calling.requests import Samples, Weights
-from .cases import large_loss, scaled
-from .models import Model
-from .replays import FEWEST_PASSES, MOST_PASSES, MOST_VISITS, Replay, Span, TooLong, Unfair
-from .subjects import Failure, Subject, is_large
+from ..calling.runner import Runner
+from ..candidates import Candidate
+from ..verdicts import Finding
+from .cases import FEW_ROWS, LARGE_LOSS, LONG, Case, Cases, is_large, scaled
+from .models import MOST_VISITS, QUICK, Model, Precision, Replay, Unfair
 
-ANY: Span = 1, inf
 LONG_RUNS = 24, 300, 1500, 12_000  # in passes
-QUICK = 4000  # visits, for a case that is only there to be small
-MOST_OVERRUNS, BRIEF = 3, 150  # after so many replays that lead nowhere, the others get few visits
-MANY_PASSES, MANY_ENTRIES = 200, 5_000_000
-FEWEST_CASES, LARGE_LOSS = 8, 2000
-MISTAKE_DRIVEN_PASSES = 100  # with fewer, PA on mistakes alone is an online pass gone wrong
+FEWEST_PASSES = 5  # that a stopping rule must wait, as scikit-learn's does
+OTHER_PASSES = 3, 2, 1, 7, 20
+STREAM, MOST_ENTRIES = 12_000, 5_000_000  # rows; products in one run
 
 
-@dataclass
-class Course(ABC):
-    """A candidate that goes through cases until one fails."""
+def replayed(
+    model: Model, case: Case, precision: Precision, runner: Runner | None = None
+) -> Replay:
+    """Its visits are counted against the `runner`."""
+    visits = QUICK + len(case.samples) * (model.method.passes or 10)
+    replay, is_long = Replay(model, case.samples, precision), case.name in (LONG, LARGE_LOSS)
+    try:
+        return replay.play(MOST_VISITS if is_long else min(visits, MOST_VISITS))
+    except OverflowError:  # as a slip may cause
+        raise Unfair from None
+    finally:
+        if runner:
+            runner.visits += replay.visits + FEW_ROWS
 
-    subject: Subject
-    model: Model
-    agreed: list[Samples] = field(default_factory=list)
-    failure: Failure | None = None
-    early_stop: tuple[Samples, Weights] | None = None  # a case that a stopping rule cuts short
 
-    @property
-    @abstractmethod
-    def most_passes(self) -> float: ...
+def long_cases(model: Model, cases: Cases, *lengths: int) -> Iterator[Case]:
+    """Those on which the model's weights still move when it stops, unless `lengths` are given."""
+    is_pa, most = not model.method.traits.is_fixed, model.length or 0
+    usual = (2 * most + 4, most, most - 1) if most else LONG_RUNS[: 3 if is_pa else 4]
+    for length in filter(None, lengths or usual):
+        for case in cases.long(length, is_pa):
+            yield case
+            if model.start or model.method.start:  # which may happen to fit that one
+                yield case._replace(samples=scaled(case.samples, -1))
 
-    def again(self, **changes: Any) -> Self:
-        return replace(self, agreed=[], failure=None, early_stop=None, **changes)
 
-    @abstractmethod
-    def test(self, samples: Samples, visits: int | None = None) -> None:
-        """Raise Failure, or Unfair for a case that cannot be judged (within so many `visits`)."""
+def series(model: Model, cases: Cases, one_class: bool, stream: int = 0) -> list[Iterator[Case]]:
+    """All the cases for a model. In each series, the later ones are more work."""
+    length, bias = model.length or 0, model.method.bias
+    is_slow = length > LONG_RUNS[1]
+    every = [cases.first(), cases.more(bias, 10 if is_slow else 30), long_cases(model, cases)]
+    if 0 < length <= 2 * LONG_RUNS[2]:
+        every.append(cases.noisy(4 if is_slow else 16))
+    every.append(cases.unusual(zero_rows=bool(length) and not bias))
+    if bias and one_class:
+        every.append(cases.one_class())
+    if bias and model.is_pa:
+        every.append(cases.large_loss(2000 // (length or 2000) or 1))
+    if stream and length == 1 and model.returns != "pocket":  # which would take its square
+        every.append(cases.stream(stream))
+    return [*every, cases.wide(), cases.tall()]
 
-    def holds(self, cases: Iterable[Samples], visits: int | None = None) -> bool:
-        for samples in () if self.failure else cases:
-            try:
-                self.test(samples, visits)
-            except Unfair:
-                continue
-            except Failure as failure:
-                self.failure = failure
+
+def affordable(candidate: Candidate, passes: float, *every: Iterable[Case]) -> Iterator[Case]:
+    """Each series, up to a case that is too much work for us or for it."""
+    for cases in every:
+        for case in cases:
+            visits, width = len(case.samples) * passes, len(case.samples[0][0])
+            is_too_much = 2 * visits > MOST_VISITS or visits * width > MOST_ENTRIES
+            if candidate.runner.is_tired or (is_large(case.samples) and is_too_much):
                 break
-            self.agreed.append(samples)
-        return not self.failure
-
-    def holds_at_the_edges(self) -> bool:
-        """On unusual values, one class, and wide and tall cases."""
-        subject, cases, passes = self.subject, self.subject.cases, self.most_passes
-        self.holds(cases.unusual(self.model.bias or passes == inf), QUICK)
-        if not self.failure and self.model.bias and subject.takes_one_class:
-            self.holds(cases.one_class(), QUICK)
-        large = affordable(
-            subject, passes if passes < MOST_PASSES else 1, cases.wide(), cases.tall()
-        )
-        return self.holds(large, MOST_VISITS)
+            yield case
 
 
-@dataclass
-class Match(Course):
-    """How far a model gives a candidate's weights, and with how many `passes`.
+def weights_unless_excused(candidate: Candidate, case: Case, strict: bool = False) -> Weights:
+    """It raises Unfair where correct code may give no weights, and elsewhere a Finding."""
+    try:
+        return candidate.weights(samples := case.samples)
+    except Finding as finding:
+        kind = finding.outcome.kind
+        if is_large(samples):  # but a few wide rows do not take seconds
+            is_excused = kind != "hung" or len(samples) > FEW_ROWS
+        elif case.name == LONG:
+            is_excused = finding.outcome.is_endless or not strict
+        elif kind == "refused" and (case.is_edge or not strict):
+            is_excused = True
+        elif len(samples[0][0]) == 1 and not candidate.width and kind in ("raised", "refused"):
+            is_excused = bool(candidate.outcome([([*xs, 0.0], y) for xs, y in samples]).result)
+        else:
+            is_excused = False
+        if is_excused:
+            raise Unfair from None
+        raise
 
-    If it is `loose`, each case may have its own number of passes, as under a stopping rule.
+
+def is_a_pocket(replay: Replay, result: Weights) -> bool:
+    """Whether it is among the running weights, and no pass ends with clearly better ones.
+
+    Pockets differ in when they look and in how they count a tie, so both are left open.
     """
+    near = replay.slack * max(replay.peaks) * replay.longest_input
 
-    passes: Span = ANY
-    loose: bool = False
-    must_fit: bool = False  # whether a case that needs more passes is left out
-    most_visits: int = MOST_VISITS  # in one replay
-    spans: list[Span] = field(default_factory=list, init=False)  # for each case that agreed
+    def errors(ws: Weights, goal: float) -> int:
+        h = with_weights(replay.run.start, ws)
+        return sum(replay.leads(h, s)[0] <= goal for s in replay.ss)
+
+    ends = {end.last.ws for end in replay.ends}
+    return any(replay.gives(ws, result) for ws in replay.history) and any(
+        errors(result, goal - near - 1e-300) <= min(errors(ws, goal + near) for ws in ends)
+        for goal in {0.0, replay.goal}
+    )
+
+
+@dataclass(frozen=True)
+class Match:
+    """How far a model gives a candidate's weights. It may stop early, from the `earliest` pass."""
+
+    candidate: Candidate
+    model: Model
+    precision: Precision
+    earliest: float = FEWEST_PASSES
+    agreed: tuple[Case, ...] = ()
+    failed: Case | None = None
+    early_stop: tuple[Samples, Weights] | None = None
+    margins: tuple[float, float] = -inf, inf  # all from the first to below the last would do
 
     @property
-    def longest(self) -> Span:
-        return max(self.spans, default=ANY) if self.loose else self.passes
+    def is_strict(self) -> bool:
+        return self.earliest == inf
 
-    @property
-    def most_passes(self) -> float:
-        return self.longest[1]
+    def with_model(self, model: Model, candidate: Candidate | None = None) -> "Match":
+        return Match(candidate or self.candidate, model, self.precision, self.earliest)
 
-    @property
-    def is_telling(self) -> bool:
-        """Some runs are too short to tell from a fault."""
-        if self.model.rule != "perceptron" and not self.model.on_loss:
-            return self.passes[1] >= MISTAKE_DRIVEN_PASSES
-        if self.model.restarts:
-            return self.passes[1] >= FEWEST_PASSES
-        return self.model.order != "batch" or self.passes[1] > 1  # one may add up every sample
+    def through(self, cases: Iterable[Case]) -> "Match":
+        match = self
+        for case in () if self.failed else cases:
+            with suppress(Unfair):
+                if (match := match.after(case)).failed:
+                    break
+        return match
 
-    def replay(self, samples: Samples, visits: int | None = None) -> Replay:
-        return Replay(self.model, samples, self.subject.precision, visits or self.most_visits)
+    def through_all(self, stream: int = 0) -> "Match":
+        if self.failed:
+            return self
+        candidate = self.candidate
+        first, *rest = series(self.model, candidate.cases, candidate.takes_one_class, stream)
+        return self.through(
+            chain(first, affordable(candidate, self.model.method.passes or 1, *rest))
+        )
 
-    def test(self, samples: Samples, visits: int | None = None) -> None:
-        if visits or self.must_fit:  # before the candidate is asked
-            _, end = self.replay(samples, visits).after(self.most_passes)
-            if self.must_fit and not end.is_clean:
-                raise Unfair
-        if (
-            self.subject.gives_up(samples)
-            and not self.replay(samples).after(FEWEST_PASSES)[1].is_clean
-        ):
-            raise Unfair
-        is_lost = self.passes[1] == inf and self.subject.overruns >= MOST_OVERRUNS
-        replay = self.replay(samples, BRIEF if is_lost else None)
-        try:
-            span = replay.passes_that_give(self.subject.weights(samples), self.passes)
-        except TooLong:
-            if self.passes[1] == inf:
-                self.subject.overruns += 1
-            raise
-        if not span:
-            raise Failure(samples, self.subject.ask(samples))
-        self.spans.append(span)
-        if not self.loose:
-            self.passes = span
-        elif span[1] < self.longest[0] - 1 and not self.early_stop:
-            self.early_stop = samples, self.subject.ask(samples).result
+    def after(self, case: Case) -> "Match":
+        candidate, model = self.candidate, self.model
+        replay = replayed(model, case, self.precision, candidate.runner)
+        if not model.length and len(replay.history) > (candidate.given("T") or inf):
+            raise Unfair  # it may need more passes than it was given
+        theirs = weights_unless_excused(candidate, case, self.is_strict)
+        low, high = max(self.margins[0], replay.highest_failed), replay.lowest_passed
+        if model.returns == "pocket" and not self.is_strict:
+            agrees = is_a_pocket(replay, theirs)
+        else:
+            agrees = replay.gives(replay.expected(), theirs)
+        if agrees:
+            margins = low, min(high, self.margins[1])
+            return replace(self, agreed=(*self.agreed, case), margins=margins)
+        # On tiny features, a rule that stops at a tiny step does so at once.
+        earliest = 1 if case.is_edge and case.name != LONG and not self.is_strict else self.earliest
+        sooner = (length for length in range(1, len(replay.ends)) if length >= earliest)
+        if model.method.passes and any(replay.gives(replay.result(n), theirs) for n in sooner):
+            stop = self.early_stop or (case.samples, candidate.outcome(case.samples).result)
+            return replace(self, agreed=(*self.agreed, case), early_stop=stop)
+        return replace(self, failed=case, margins=(low, high))
 
-    def holds_in_general(self) -> bool:
-        """Whether it holds on small cases, long runs and, if it has a cap, inseparable samples."""
-        cases = self.subject.cases
-        if not (self.holds(cases.first()) and self.holds(self.long_cases())):
-            return False
-        is_slow = MANY_PASSES < self.longest[0] <= self.most_passes < MOST_PASSES
-        self.holds(cases.more(self.model.bias, 10 if is_slow else 30))
-        if self.most_passes <= 2 * LONG_RUNS[-2] and not self.must_fit:
-            self.holds(cases.noisy(5 if is_slow else 16))
-        return not self.failure and len(self.agreed) >= FEWEST_CASES
-
-    def holds_at_the_edges(self) -> bool:
-        return super().holds_at_the_edges() and self.holds(self.large_losses(), MOST_VISITS)
-
-    def large_losses(self) -> Iterator[Samples]:
-        """A case that tells PA from PA-I with a large C."""
-        copies = int(LARGE_LOSS // self.most_passes) if self.model.on_loss else 1
-        if self.model.rule.startswith("PA") and self.model.bias and copies:
-            yield from self.subject.cases.fitted([large_loss(copies)])
-
-    def long_cases(self) -> Iterator[Samples]:
-        """Longer and longer runs until a cap shows, and then those that narrow it down."""
-        is_pa = self.model.rule != "perceptron"
-        if self.subject.width == 1 and not self.model.bias:
-            return
-        for passes in LONG_RUNS[: 3 if is_pa or self.model.order == "shuffled" else None]:
-            if (
-                passes > LONG_RUNS[0]
-                and self.spans
-                and min(most for _, most in self.spans[-2:]) < passes / 2
-            ):
-                break
-            yield from self.long(passes)
-        tried = None
-        while self.passes[0] < self.passes[1] < inf and self.passes != tried:
-            tried = self.passes
-            middle = int(sum(tried)) // 2
-            for passes in middle, middle - 1:
-                yield from self.long(max(passes, 1))
-
-    def long(self, passes: int) -> Iterator[Samples]:
-        for samples in self.subject.cases.long(passes, self.model.rule != "perceptron"):
-            yield samples
-            if any(self.replay(samples).start):  # which may happen to fit them
-                yield scaled(samples, -1)
-
-
-def affordable(subject: Subject, passes: float, *series: Iterable[Samples]) -> Iterator[Samples]:
-    """Each series of growing cases, up to one that is too much work for us or for it."""
-    for cases in series:
-        for samples in cases:
-            visits = len(samples) * passes
-            if is_large(samples) and (
-                visits > MOST_VISITS / 2 or visits * len(samples[0][0]) > MANY_ENTRIES
-            ):
-                subject.skip(samples, "they would take too long")
-                break
-            skipped = len(subject.unchecked)
-            yield samples
-            if len(subject.unchecked) > skipped:
-                break
+    def with_other_settings(self) -> Iterator[tuple[str, "Match"]]:
+        """Code that takes a number of passes, a rate or a C must use the one that it is given."""
+        candidate, model, rule = self.candidate, self.model, self.model.method.rule
+        others = []
+        if (given := candidate.given("T")) and (model.length or not self.is_strict):
+            others += [("T", n, model.of_length(n)) for n in (given, *OTHER_PASSES)]
+        if (rate := candidate.given("rate")) and model.method.traits.is_fixed:
+            others.append(("rate", rate / 4, model.at(model.rate / 4)))
+        if (given := candidate.given("C")) and hasattr(rule, "c"):
+            rules = [replace(rule, c=c) for c in (given, given / 4)]  # type: ignore[type-var]
+            others += [("C", each.c, model.using(rule=each)) for each in rules]
+        for name, value, other in others:
+            noisy = candidate.cases.noisy(2 if other.length else 0)
+            long = long_cases(other, candidate.cases, 2 * min(other.length or 9, 20) + 4)
+            match = self.with_model(other, candidate.giving(**{name: value}))
+            yield name, match.through(chain(candidate.cases.first(), noisy, long))
