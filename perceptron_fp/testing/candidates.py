@@ -23,6 +23,7 @@ class Candidate:
     bias: str = "first"  # or "last", "none", "threshold first" or "threshold last"
     seed: int = 0  # of the cases
     outcomes: dict[str, tuple[Samples, Outcome]] = field(default_factory=dict)  # of this call
+    traces: dict[str, Trace] = field(default_factory=dict)
 
     @property
     def cases(self) -> Cases:
@@ -50,24 +51,27 @@ class Candidate:
 
     def trace(self, samples: Samples) -> Trace:
         is_possible = self.runner.caller.can_trace and not is_large(samples)
-        recorded = self.send(samples, wants="trace").extra if is_possible else None
-        return recorded or Trace([], False)
+        if (key := self.key(samples)) not in self.traces and is_possible:
+            self.traces[key] = self.send(samples, wants="trace").extra
+        return self.traces.get(key) or Trace([], False)
+
+    def key(self, samples: Samples) -> str:
+        return repr([*map(self.given, ("T", "rate", "C", "margin")), samples])
 
     def patiently(self, samples: Samples, **more: Any) -> Outcome:
-        """A hang under a guessed call proves nothing, so a likely one is not waited for."""
-        runner = self.runner
-        if runner.caller.can_restart and (self.is_guessed or not runner.has_begun):
+        """While a call is a guess or on trial, a hang proves nothing and is not waited for."""
+        runner, is_a_try = self.runner, self.is_guessed or more.get("wants") == "offer"
+        if runner.caller.can_restart and (is_a_try or not runner.has_begun):
             outcome = self.send(samples, BRIEFLY, **more)
             if not outcome.is_endless:
                 return outcome
-            if outcome.kind == "hung" and endless_loop(self.trace(samples)) and self.is_guessed:
+            if outcome.kind == "hung" and endless_loop(self.trace(samples)) and is_a_try:
                 return outcome
         return self.send(samples, **more)
 
     def outcome(self, samples: Samples) -> Outcome:
         """It is asked only once."""
-        key = repr([*map(self.given, ("T", "rate", "C", "margin")), samples])
-        if key not in self.outcomes:
+        if (key := self.key(samples)) not in self.outcomes:
             self.outcomes[key] = samples, self.patiently(samples)
         return self.outcomes[key][1]
 
@@ -137,5 +141,7 @@ class Candidate:
             taken = [d for d in WIDTHS if not self.runner.is_tired and length(d) - d in (0, 1)]
             if taken and length(taken[0]) == length(taken[-1]):
                 width = taken[-1] if length(taken[-1] + 1) != length(taken[-1]) else taken[0]
+            elif taken and length(2) == 0:  # it needs more features than most cases have
+                width = taken[0]
         usual = width or 2
         return replace(self, width=width, bias="none" if length(usual) == usual else "first")

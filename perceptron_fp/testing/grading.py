@@ -61,19 +61,16 @@ def passes_are_right(candidate: Candidate, task: Task) -> bool | None:
         following = follow(candidate.giving(T=passes), samples, task.model, strict=True)
         if not (task.method.passes and following and following.visits) or following.trace.is_cut:
             return None
-        counts.append(
-            len(following.visits if following.reading.is_batch else following.sweeps) == passes
-        )
+        made = following.visits if following.reading.is_batch else following.sweeps
+        counts.append(len(made) == passes)
     return all(counts)
 
 
 def predicts_rightly(candidate: Candidate, ties: str | None) -> bool | None:
     try:
-        return (
-            None
-            if candidate.call.predictors is None or check_predict(candidate, ties, True)
-            else True
-        )
+        if candidate.call.predictors is None or check_predict(candidate, ties, True):
+            return None
+        return True
     except Finding as finding:
         return False if finding.is_witness else None
 

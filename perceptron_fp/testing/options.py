@@ -100,15 +100,9 @@ def with_its_convention(finding: Finding, task: Task, spell: Spelling | None) ->
         candidate = replace(finding.candidate, settings=task.settings, width=None, seed=0)
         profile = audited(candidate, is_quick=True)
         reason = f"It is not the learner that was asked for, but {profile.summary}."
-        kind = task.settings["kind"]
-        if (
-            candidate.is_guessed
-            and kind != "last"
-            and kind not in profile.summary.partition(":")[0]
-        ):
-            reason = (
-                f"There is no {kind} learner here: the one that was found is {profile.summary}."
-            )
+        kind, name = task.settings["kind"], profile.summary.partition(":")[0]
+        if candidate.is_guessed and kind != "last" and kind not in name:
+            reason = f"There is no {kind} learner here. The one found is {profile.summary}."
             return replace(finding, reason=reason, is_witness=False, lines=())
         if spell and (options := with_options(candidate, profile).options) is not None:
             own = {

@@ -69,14 +69,10 @@ def as_candidate(candidate: Any) -> Any:
     """What cannot be a function of the samples alone is adapted."""
     if isinstance(candidate, Adapted):
         return candidate
-    needed = (
-        [p for p in parameters(candidate) if p.default is p.empty] if callable(candidate) else []
-    )
-    return (
-        candidate
-        if callable(candidate) and not isinstance(candidate, type) and len(needed) < 2
-        else adapt(candidate)
-    )
+    if not callable(candidate) or isinstance(candidate, type):
+        return adapt(candidate)
+    needed = [p for p in parameters(candidate) if p.default is p.empty]
+    return candidate if len(needed) < 2 else adapt(candidate)
 
 
 def as_samples(pairs: Pairs, classes: int) -> Samples:

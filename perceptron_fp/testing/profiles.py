@@ -132,7 +132,7 @@ def profile_of(account: Match | AnyOrder, measures: Measures) -> Profile:
     if not model.method.bias:
         limits.append("with no bias it cannot fit [50] False, [150] True")
     if candidate.width:
-        limits.append(f"it takes only {counted(candidate.width, 'feature')}")
+        limits.append(f"it does not take every width, and was tried at {candidate.width}")
     if model.updates:
         limits.append(f"it stops after {counted(model.updates, 'update')}")
     if measures.noise > model.rate / 2 and model.method.bias:
@@ -164,15 +164,12 @@ def profile_of(account: Match | AnyOrder, measures: Measures) -> Profile:
         return with_its_margin(profile, account)
     rules = [ties for ties in TIES[: 3 if model.rows == 1 else 2] if ties != method.ties]
     others = (account.with_model(model.using(ties=ties)) for ties in rules)
-    if (
-        profile.ties
-        or model.is_on_loss
-        or not all(m.through(account.agreed).failed for m in others)
-    ):
+    if profile.ties or model.is_on_loss:
         return profile
-    return replace(
-        profile, ties="first" if model.rows > 1 and method.ties == "false" else method.ties
-    )
+    if not all(other.through(account.agreed).failed for other in others):
+        return profile
+    is_first = model.rows > 1 and method.ties == "false"
+    return replace(profile, ties="first" if is_first else method.ties)
 
 
 def with_its_margin(profile: Profile, match: Match) -> Profile:

@@ -41,13 +41,7 @@ def doubt_of(finding: Finding) -> str:
         return f"This may not be its fault: {call.cause}."
     if outcome.kind == "unclear":
         return "So it cannot be judged here."
-    has_raised = outcome.kind in ("raised", "refused")
-    if (
-        call
-        and has_raised
-        and not call.is_guessed
-        and {line.file for line in outcome.lines} == {CALL}
-    ):
+    if call and not call.is_guessed and {line.file for line in outcome.lines} == {CALL}:
         return "The error is in the call itself, and not in the code."
     if candidate.is_guessed and outcome.kind != "result":
         return "The call is a guess, so that proves nothing."

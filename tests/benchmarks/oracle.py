@@ -71,9 +71,10 @@ def homeworks(folder):
         path.write_text(text)
         results.append(judged(audit, path))
     tally("variants from books", results)
+    every_slip = [(text, slip) for text in SLIPS for slip in SLIPS[text]]
     for judge, calls in (audit, {}), (audit, CALLS), (check, CALLS):
         results, lines = [], []
-        for text, slip in ((text, slip) for text in SLIPS for slip in SLIPS[text]):
+        for text, slip in every_slip:
             faulty, line = spoiled(text, *slip)
             path.write_text(faulty)
             options = OPTIONS[text] if judge is check else {}

@@ -151,3 +151,7 @@ def test_an_unknown_parameter_gets_the_files_own_value():
 def test_a_call_may_reshape_the_data(first, call):
     text = RIGHT.replace("    w, b = [0]", f"    {first}\n    w, b = [0]")
     check(adapt(saved(text), call), **TASK)
+
+
+def test_code_that_needs_three_features_is_tried_on_three():
+    assert audit(adapt(saved(before_the_return("print(w[2])")), CALL)).width == 3

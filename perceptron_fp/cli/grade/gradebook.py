@@ -61,8 +61,7 @@ class Gradebook:
             if path.read_bytes() == text:
                 break
         self.rows = sorted([*self.rows, list(map(as_cell, row))])
-        with (draft := self.path.with_suffix(".part")).open(
-            "w", encoding=ENCODING, newline=""
-        ) as file:
+        draft = self.path.with_suffix(".part")
+        with draft.open("w", encoding=ENCODING, newline="") as file:
             csv.writer(file, lineterminator="\n").writerows([self.header, *self.rows])
         draft.replace(self.path)

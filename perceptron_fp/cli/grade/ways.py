@@ -34,24 +34,16 @@ class ByOptions:
         send(grade("", stage(folder), self.task, self.call, self.timeout))
 
     def result(self, name: str, sent: list[Grade], problem: str) -> tuple[Sequence[Any], str]:
-        row = (
-            sent[0]._replace(submission=name)
-            if sent
-            else Grade(name, "inconclusive", message=problem)
-        )
+        row = sent[0] if sent else Grade(name, "inconclusive", message=problem)
         marks = [
             f"{part}: {MARKS[mark]}"
             for field, part in PARTS.items()
             if (mark := getattr(row, field)) is not None
         ]
-        call = (
-            [f"It was judged by this call: {row.call}"]
-            if row.call and row.verdict == "correct"
-            else []
-        )
+        call = [f"It was judged by this call: {row.call}"] if row.verdict == "correct" else []
         parts = [f"{name}: {row.verdict}"], marks, [row.message, *call]
         feedback = "\n\n".join("\n".join(part) for part in parts if part) + "\n"
-        return row._replace(message=" ".join(row.message.split())), feedback
+        return row._replace(submission=name, message=" ".join(row.message.split())), feedback
 
 
 def run_pytest(tests: Path, arguments: list[str], folder: Path, send: Send) -> None:

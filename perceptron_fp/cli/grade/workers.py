@@ -57,14 +57,12 @@ def in_workers(jobs: Mapping[str, Job], seconds: float) -> Iterator[tuple[str, l
             while waiting and len(running) < cores():
                 name, (ours, theirs) = waiting.pop(), context.Pipe(duplex=False)
                 folder = Path(tempfile.mkdtemp())
+                process = context.Process(target=work, args=(jobs[name], folder, theirs))
                 with theirs:
-                    (
-                        process := context.Process(target=work, args=(jobs[name], folder, theirs))
-                    ).start()
+                    process.start()
                 running[ours] = Worker(name, process, folder, monotonic() + seconds, [])
-            ready = wait(
-                list(running), min(each.deadline for each in running.values()) - monotonic()
-            )
+            soonest = min(each.deadline for each in running.values())
+            ready = wait(list(running), soonest - monotonic())
             for pipe, worker in list(running.items()):
                 message: Any = None
                 if pipe in ready:

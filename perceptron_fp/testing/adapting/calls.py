@@ -14,15 +14,7 @@ from toolz import unique
 
 from ..calling.requests import Unclear
 from ..following.statements import names
-from .names import (
-    FEATURES,
-    LABELS,
-    NEVER_TRAINS,
-    ONE_PASS,
-    PREDICTS,
-    TRAINS,
-    role,
-)
+from .names import FEATURES, LABELS, NEVER_TRAINS, ONE_PASS, PREDICTS, TRAINS, role
 from .weights import Slots
 
 # The features and the labels, in each shape; then the two together.
@@ -82,18 +74,14 @@ def parameters(function: Callable[..., Any]) -> list[Parameter]:
 
 def data_of(params: list[Parameter], by_place: bool) -> list[str]:
     """The parameters for the features and the labels, or the one for both."""
-    free = [
-        p
-        for p in params
+
+    def is_free(p: Parameter) -> bool:
         # Books write D for the data, and d for the desired answers.
-        if role(p.name) is None
-        or (by_place and p.name in (["D"] if p is params[0] else ["D", "d"]))
-    ]
-    free = [
-        p
-        for p in free
-        if p.default is p.empty or (p.default is None and by_place and p in params[:2])
-    ]
+        is_from_a_book = by_place and (p.name == "D" or (p.name == "d" and p is not params[0]))
+        is_needed = p.default is p.empty or (p.default is None and by_place and p in params[:2])
+        return is_needed and (role(p.name) is None or is_from_a_book)
+
+    free = list(filter(is_free, params))
     labels = [p.name for p in free if LABELS.search(p.name)]
     features = [
         p.name for p in free if p.name not in labels and (by_place or FEATURES.search(p.name))
@@ -202,23 +190,20 @@ def templates(
 
 def label_codings(nodes: list[ast.AST], classes: int) -> list[str]:
     """Those that its literals point to come first."""
-    outcomes = [p for n in nodes if isinstance(n, ast.IfExp) for p in (n.body, n.orelse)]
-    outcomes += [n.value for n in nodes if isinstance(n, ast.Return) and n.value]
-    outcomes += [
-        a
-        for n in nodes
-        if isinstance(n, ast.Call) and ast.unparse(n.func).endswith("where")
-        for a in n.args
-    ]
-    said = {ast.unparse(node).removesuffix(".0") for node in outcomes}
-    compared = {
-        ast.unparse(c)
-        for n in nodes
-        if isinstance(n, ast.Compare) and isinstance(n.ops[0], ast.Eq)
-        for c in n.comparators
-    }
     if classes > 2:
         return ["y", "y12"]
+    outcomes, compared = list[ast.expr](), set[str]()
+    for node in nodes:
+        match node:
+            case ast.IfExp():
+                outcomes += node.body, node.orelse
+            case ast.Return(value=ast.expr() as value):
+                outcomes.append(value)
+            case ast.Call(func=ast.Attribute(attr="where")):
+                outcomes += node.args
+            case ast.Compare(ops=[ast.Eq()]):
+                compared.add(ast.unparse(node.comparators[0]))
+    said = {ast.unparse(node).removesuffix(".0") for node in outcomes}
     usual = ["y01", "y"] if "0" in said and "-1" not in said else ["y", "y01"]
     return [*usual, "y12", "y21"] if "2" in compared else usual
 

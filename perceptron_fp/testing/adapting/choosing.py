@@ -73,7 +73,7 @@ def working_calls(base: Candidate, calls: list[Call]) -> Iterator[Candidate]:
         needs_ones = call.is_guessed and "X1" in call.names
         if needs_ones and has_bias:
             continue
-        candidate = replace(base, call=call, outcomes={})
+        candidate = replace(base, call=call, outcomes={}, traces={})
         found = tried(candidate, USUAL_WIDTHS if call.is_guessed else (*USUAL_WIDTHS, *WIDTHS))
         if isinstance(found, Outcome):
             failures[call] = found

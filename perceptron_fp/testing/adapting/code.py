@@ -27,6 +27,7 @@ from .needs import DEFINITIONS, bound_by
 # The names that a call may use.
 DATA = {"X", "X1", "y", "y01", "y12", "y21", "w", "w1", "d", "rows"}
 OURS = DATA | {"k", "T", "rate", "C", "margin"}
+OF_A_QUERY = {"weights", "bias", "model", "Q", "q"}
 LIBRARIES = {"np": "numpy", "pd": "pandas"}
 HARMLESS = [["T"], ["rate"], ["C"], ["0"], []]  # roles of constants that do not depend on the data
 NO_LEARNER = (
@@ -180,17 +181,11 @@ class Code:
         if isinstance(learner, type):
             owner, prefix = {name: getattr(learner, name, None) for name in dir(learner)}, "model."
         else:
-            found = (
-                [n for n in self.source.definitions if PREDICTS.search(n)] if self.source else []
-            )
+            found = filter(PREDICTS.search, self.source.definitions if self.source else ())
             owner, prefix = {name: self.load(frozenset([name]))[0].get(name) for name in found}, ""
-        texts = predictors(owner, prefix)
-        if (
-            texts
-            and self.load(wanted | names_in(texts[0]) - {"weights", "bias", "model", "Q"}).cause
-        ):
-            return ()
-        return texts
+        if not (texts := predictors(owner, prefix)):
+            return texts
+        return () if self.load(wanted | names_in(texts[0]) - OF_A_QUERY).cause else texts
 
     def own_data(self, wanted: frozenset[str], namespace: Mapping[str, Any]) -> str:
         """A sign that it was written for one set of data."""

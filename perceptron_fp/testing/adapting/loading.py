@@ -20,16 +20,8 @@ from ..following.statements import line_at, names
 from .needs import DEFINITIONS, IMPORTS, Function, bound_by, needed, parts_in_use
 from .notebooks import BIND_NAMES, cells_of, magic_in
 
-DRAWING = (
-    "matplotlib",
-    "mpl_toolkits",
-    "seaborn",
-    "plotly",
-    "IPython",
-    "tkinter",
-    "pygame",
-    "turtle",
-)
+PLOTTING = "matplotlib", "mpl_toolkits", "seaborn", "plotly"
+DRAWING = *PLOTTING, "IPython", "tkinter", "pygame", "turtle"
 MODULE = "submission"
 
 
@@ -92,11 +84,10 @@ class Source:
         self.path, self.files, self.broken = path, dict[ast.stmt, str](), dict[str, SyntaxError]()
         is_notebook = path.suffix.lower() == ".ipynb"
         try:
-            parts = (
-                list(cells_of(path))
-                if is_notebook
-                else [(str(path), decode_source(path.read_bytes()))]
-            )
+            if is_notebook:
+                parts = list(cells_of(path))
+            else:
+                parts = [(str(path), decode_source(path.read_bytes()))]
         except (UnicodeError, SyntaxError):
             raise Unclear(f"{path.name} is not UTF-8, and declares no other encoding.") from None
         self.text = "\n".join(text for _, text in parts)
@@ -140,9 +131,8 @@ class Source:
         if "get_ipython" in known:
             causes.append("it uses a magic or the shell, which was not run")
         flags = __future__.annotations.compiler_flag if "import annotations" in self.text else 0
-        return [
-            (n, compile(ast.Module([n], []), self.files[n], "exec", flags)) for n in run
-        ], causes
+        compiled = [(n, compile(ast.Module([n], []), self.files[n], "exec", flags)) for n in run]
+        return compiled, causes
 
     def load(self, wanted: frozenset[str]) -> Loaded:
         """A fresh namespace with these names, and all that they need."""

@@ -14,7 +14,7 @@ from ..calling.requests import Outcome, Request, Samples, Unclear, as_weights
 from ..following.recording import recorded
 from ..following.statements import CALL, line_at, names, where_raised
 from .calls import Call, NoCall, names_in
-from .code import LIBRARIES, Code, nodes_of
+from .code import LIBRARIES, OF_A_QUERY, Code, nodes_of
 from .loading import register
 from .needs import bound_by
 from .weights import Offer, as_lists, flat, offered, slots_of, weights_in
@@ -147,7 +147,7 @@ def not_python(error: SyntaxError) -> Outcome:
 def trained(code: Code, request: Request) -> Outcome:
     call, settings, (predictor, queries) = request.call, request.settings, request.queries
     wrap: Callable[[Any], Any] = import_module("numpy").array if call.arrays else list
-    own = code.load(call.names | names_in(predictor) - {"weights", "bias", "model", "Q", "q"})[0]
+    own = code.load(call.names | names_in(predictor) - OF_A_QUERY)[0]
     libraries = {n: import_module(LIBRARIES[n]) for n in call.names & LIBRARIES.keys() - own.keys()}
     data = data_for(call, request.samples, settings["k"])
     scope = {

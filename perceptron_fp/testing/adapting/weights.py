@@ -95,39 +95,29 @@ def slots_of(offers: Sequence[Offer], width: int, rows: int, returns: str | None
         chosen, size = (best[0],), sizes(best[0]).pop() // rows
     else:
         raise Unclear("nothing that it returns or keeps has the size of its weights")
-    biases = [p for p in places if sizes(p) == {rows} and p not in chosen and may_be(p, BIAS)]
-    biases = [
-        p
-        for p in biases
-        if p.startswith(RESULT) == chosen[0].startswith(RESULT) and chosen != (RESULT,)
-    ]
+    main, scalars = chosen[0], [p for p in places if sizes(p) == {rows} and p not in chosen]
+    beside = [p for p in places if p.startswith(RESULT) == main.startswith(RESULT)]
+
+    def is_learned(place: str) -> bool:
+        """It is no constant, and no copy of a weight."""
+        is_a_copy = all(set(flat(o[place][1])) <= set(flat(o[main][1])) for o in offers)
+        return len({repr(offer[place][1]) for offer in offers}) > 1 and not is_a_copy
+
+    def doubts(place: str) -> tuple[bool, ...]:
+        return kinds(place) != kinds(main), not BIAS.search(name(place)), "thresh" in name(place)
+
+    biases = [p for p in scalars if p in beside and main != RESULT and may_be(p, BIAS)]
     if not biases and size == width and f"{RESULT}[2]" not in first:  # the other one of a pair
-        biases = [p for p in places if "[" in name(p) and sizes(p) == {rows} and p not in chosen]
-    if size > width:  # then a bias beside them must be one that is learned, and no copy
-        biases = [p for p in biases if len({repr(offer[p][1]) for offer in offers}) > 1]
-        biases = [
-            p
-            for p in biases
-            if not all(set(flat(o[p][1])) <= set(flat(o[chosen[0]][1])) for o in offers)
-        ]
-    biases.sort(
-        key=lambda p: (kinds(p) != kinds(chosen[0]), not BIAS.search(name(p)), "thresh" in name(p))
-    )
-    others = [
-        p
-        for p in vectors
-        if p not in chosen
-        and rank(p)[0] == rank(chosen[0])[0]
-        and first[p][1] != first[chosen[0]][1]
-    ]
+        biases = [p for p in scalars if "[" in name(p)]
+    bias = min((p for p in biases if size == width or is_learned(p)), key=doubts, default=None)
+    others = [p for p in vectors if p in beside and first[p][1] != first[main][1]]
+    is_open = others and (len(best) > 1 or kinds(main))
     return Slots(
         chosen,
-        biases[0] if biases else None,
-        by_columns=rows > 1 and len(first[chosen[0]][1]) == size,
-        shown=" and ".join(name(p) or p for p in [*biases[:1], *chosen]),
-        doubt=f"its weights may be in {name(others[0]) or others[0]}"
-        if (others and len(best) > 1) or (others and kinds(chosen[0]))
-        else "",
+        bias,
+        by_columns=rows > 1 and len(first[main][1]) == size,
+        shown=" and ".join(name(p) or p for p in [bias, *chosen] if p),
+        doubt=f"its weights may be in {name(others[0]) or others[0]}" if is_open else "",
     )
 
 

@@ -11,9 +11,7 @@ from pathlib import Path
 from .requests import Job, Outcome, Request
 
 CODE = ".py", ".ipynb"
-COURSE_FILES = (
-    ".course-files"  # in a submission's folder, it lists those that are not the student's
-)
+COURSE_FILES = ".course-files"  # lists the files beside a submission that are not the student's
 MOST_FILES, MOST_SEEN, MOST_BYTES = 300, 3000, 50 * 2**20  # a file's folder may be a whole home
 
 

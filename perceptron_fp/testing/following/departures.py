@@ -233,11 +233,8 @@ class Following:
         ends = (Visit(last[-1].turn, [i], *[last[-1].after] * 2) for i in range(len(self.samples)))
         is_unfinished = any(map(self.instead, ends))
         exits = self.exits(last, self.loop_of_passes or last[0].turn.events[0])
-        if (
-            passes
-            and made != passes
-            and (made > passes or is_unfinished or self.model.returns == "averaged")
-        ):
+        more_would_count = is_unfinished or self.model.returns == "averaged"
+        if passes and (made > passes or (made < passes and more_would_count)):
             text = f"It makes {counted(made, 'pass')} over the samples, and was to make {passes}."
         elif is_unfinished and not passes and (self.strict or exits[0].statement.kind != "For"):
             text = f"It stops after {counted(made, 'pass')}, while a sample is still wrong."
@@ -265,7 +262,8 @@ class Following:
         found = [event for event in found if event.position > head.position]
         found += [e for e in window if e.statement.kind == "If" and e in loop]  # a pocket's test
         text = f"Its updates end at {self.shown(last.after)}, and these lines make its result."
-        yield self.told(text, found)
+        if found:
+            yield self.told(text, found)
 
     def departures(self, passes: int | None, result: Weights) -> Iterator[Departure]:
         if not self.visits:

@@ -1,7 +1,7 @@
 """From a finding to the lines of the code that it is about. No line is better than a wrong one."""
 
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 
 from ...runs.method import Method
 from ..calling.requests import Samples, Weights
@@ -14,7 +14,7 @@ from .slicing import lines_of, writers
 from .statements import Line
 from .visits import endless_loop, readings
 
-OTHER_CASES = 24
+VISITS_IN_AN_EVENT = 4  # what it costs to follow one statement
 
 
 def follow(candidate: Candidate, samples: Samples, model: Model, strict: bool) -> Following | None:
@@ -32,6 +32,7 @@ def follow(candidate: Candidate, samples: Samples, model: Model, strict: bool) -
         if not model.is_pa:
             model = Following(candidate.trace(known), reading, known, model, strict).as_first_seen()
         model = model.using(bias=reading.bias != "none" and model.method.bias)
+    candidate.runner.visits += VISITS_IN_AN_EVENT * len(candidate.trace(samples).events)
     return Following(candidate.trace(samples), reading, samples, model, strict)
 
 
@@ -67,7 +68,7 @@ def located(finding: Finding) -> tuple[Finding, Departure]:
         return finding, Departure("", lines_of_an_error(trace, outcome.lines))
     if outcome.kind == "result" and not (finding.is_witness or finding.is_strict):
         usual = chain(candidate.cases.first(), candidate.cases.more(True, 4))
-        for other in (case.samples for case in islice(usual, OTHER_CASES)):
+        for other in (case.samples for case in candidate.runner.within_bounds(usual)):
             if departure := first_departure(finding, other, with_the_result=False):
                 return replace(finding, samples=other, outcome=candidate.outcome(other)), departure
     if departure := first_departure(finding, samples, with_the_result=outcome.kind == "result"):

@@ -115,10 +115,8 @@ class Cases(NamedTuple):
         self, key: object, rows: int, width: int, unit: float = 1, bias: bool = False
     ) -> Samples:
         """Rows of small multiples of the unit, with every class, that some planes separate."""
-        draw, width = (
-            Random(f"{self.seed} {key}").random,
-            self.width or max(width, min(2, self.classes - 1)),
-        )
+        draw = Random(f"{self.seed} {key}").random
+        width = self.width or max(width, min(2, self.classes - 1))
 
         def between(low: int, high: int) -> int:
             return low + int(draw() * (high - low + 1))  # the same in every Python
@@ -144,10 +142,8 @@ class Cases(NamedTuple):
         """Any learner soon fits these, with a bias or without. Their numbers all differ."""
         width, samples = self.width or 2, []
         for i in range(rows or 2 * self.classes):
-            y, rest = (
-                i % self.classes,
-                [(1 + i + j / 8) / 16 * (-1) ** (i // 2) for j in range(width)],
-            )
+            y = i % self.classes
+            rest = [(1 + i + j / 8) / 16 * (-1) ** (i // 2) for j in range(width)]
             angle = 2 * pi * (y + 0.15) / self.classes
             main = [round(40 * turn(angle)) / 8 for turn in (cos, sin)]
             xs = [a + b for a, b in zip([*main, *[0] * width], rest)]
