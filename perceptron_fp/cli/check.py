@@ -67,6 +67,8 @@ def options_of(task: Task, options: Namespace) -> dict[str, Any]:
         name: getattr(method, name)
         for name in ("passes", "order", "ties", "margin", "bias", "seed")
     }
+    if method.passes and method.order == "restart":  # a pass goes on after an update
+        named["order"] = "cyclic"
     if task.classes > 2 and method.ties == "false":
         named["ties"] = "first"
     return named | {"start": task.start or None, "returns": task.returns, "classes": task.classes}

@@ -29,12 +29,17 @@ def scores_of(ws: Weights, xs: list[float]) -> list[float]:
     return [inner(ws[k:], [1, *xs]) for k in range(0, len(ws), len(xs) + 1)]
 
 
+def lead_of(ws: Weights, xs: list[float]) -> float:
+    """How far the best class is ahead, or the one score is from 0."""
+    best, *others = sorted(scores_of(ws, xs), reverse=True)
+    return best - others[0] if others else abs(best)
+
+
 def answer_for(ws: Weights, xs: list[float], ties: str | None) -> object:
     """The class, or None if rounding decides it, or it is a tie and there is no rule."""
     scores, sizes = scores_of(ws, xs), scores_of(tuple(map(abs, ws)), list(map(abs, xs)))
-    best, second, *_ = sorted(scores, reverse=True) if scores[1:] else (abs(scores[0]), 0)
-    if best - second > CLEAR * sum(sizes):
-        return scores.index(best) if scores[1:] else scores[0] > 0
+    if lead_of(ws, xs) > CLEAR * sum(sizes):
+        return scores.index(max(scores)) if scores[1:] else scores[0] > 0
     is_a_tie = scores == [0] and max(map(grain, [*ws, *xs])) <= FINEST_GRAIN
     return {"false": False, "true": True}.get(ties or "") if is_a_tie else None
 

@@ -5,13 +5,13 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from toolz import concat
+from toolz import concat, unique
 
 from .judging.cases import Case, Cases
 from .judging.matching import replayed, series
 from .judging.models import Unfair
 from .options import as_typed
-from .predictions import answer_for, queries_for
+from .predictions import answer_for, lead_of, queries_for
 from .tasks import TOLERANCE, Task
 
 MOST_BYTES, LARGEST_CASE = 190_000, 20_000
@@ -25,9 +25,12 @@ def as_vector(task: Task, case: Case) -> dict[str, Any]:
     ws, is_a_mean = replay.expected(), task.returns == "averaged"
     if max(replay.peaks) > CANCELLING * max(1, *map(abs, ws)) and not replay.is_exact:
         raise Unfair
-    ties = ("true" if task.method.ties == "true" else "false") if replay.is_exact else None
+    ties = "true" if task.method.ties == "true" else "false"
     points = queries_for(samples[:1], ws) if len(samples[0][0]) < 10 else [samples[0][0]]
-    answers = ((xs, answer_for(ws, xs, None if is_a_mean else ties)) for xs in points)
+    if is_a_mean or not replay.is_exact:  # then a weight that should be 0 may be a little off
+        noise = CANCELLING * TOLERANCE * max(replay.peaks)
+        points = [xs for xs in points if lead_of(ws, xs) > noise * (1 + sum(map(abs, xs)))]
+    answers = ((xs, answer_for(ws, xs, ties)) for xs in unique(points, tuple))
     size = len(samples[0][0]) + 1
     rows = [list(map(as_typed, ws[k : k + size])) for k in range(0, len(ws), size)]
     return {

@@ -249,3 +249,27 @@ def test_bad_arguments(saved):
         adapt("no-such-file.py")
     with pytest.raises(TypeError, match="a class, a function or a file"):
         adapt(3)
+
+
+MANY = """
+class Perceptron:
+    def fit(self, X, y, n_classes):
+        self.w = [[0] * (len(X[0]) + 1) for _ in range(n_classes)]
+        for x, label in list(zip(X, y)) * 5:
+            if (guess := self.best(x)) != label:
+                for k, sign in (label, 1), (guess, -1):
+                    self.w[k] = [a + sign * b for a, b in zip(self.w[k], [1, *x])]
+
+    def best(self, x, pick=max):
+        scores = [sum(a * b for a, b in zip(row, [1, *x])) for row in self.w]
+        return scores.index(pick(scores))
+
+    def predict(self, x):
+        return self.best(x, max)
+"""
+
+
+def test_the_predict_of_many_classes(saved):
+    assert not audit(saved(MANY), classes=3).unchecked
+    with pytest.raises(Mismatch, match="But predict gives"):
+        audit(saved(MANY.replace("x, max", "x, min")), classes=3)

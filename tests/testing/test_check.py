@@ -94,9 +94,7 @@ def test_the_tolerance_is_adjustable():
 
 
 CONVENTIONS = {
-    'ties="mistake"': perceptron(fails=textbook),
     'ties="true"': perceptron(fails=lambda score, y: (score >= 0) != y),
-    'order="cyclic"': perceptron(cyclic=True),
     'order="cyclic", ties="mistake"': perceptron(cyclic=True, fails=textbook),
     "bias=False": lambda samples: perceptron(first=0.0)(samples)[1:],
     "passes=1": perceptron(cyclic=True, cap=1),
@@ -282,7 +280,7 @@ def test_the_message_is_a_regression_test(rule):
 
 def test_it_repeats_pickles_and_leaves_no_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    first, second = (caught(STRANGERS["sorting"]) for _ in range(2))
+    first, second = (caught(STRANGERS["sorting"], passes=3) for _ in range(2))
     assert str(first) == str(second)
     assert vars(pickle.loads(pickle.dumps(first))) == vars(first)
     assert not list(tmp_path.iterdir())

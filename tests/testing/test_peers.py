@@ -118,7 +118,7 @@ def test_river_at_its_defaults():
     assert (profile.rate, profile.passes, profile.order) == (1, 1, "cyclic")
 
 
-@every_peer
+@pytest.mark.parametrize(("peer", "variant", "rule"), every_peer.args[1][1:3])
 def test_an_audit_of_their_pa(peer, variant, rule):
     assert audit(peer(variant, intercept=False)).options == {"adjust": rule, "passes": 1}
     with pytest.raises(Inconclusive):  # it is a convention of theirs

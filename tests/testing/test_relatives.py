@@ -97,10 +97,10 @@ def test_what_cannot_be_replayed_is_left_open(learner):
         audit(learner)
 
 
-@pytest.mark.parametrize("name", VARIANTS)
+@pytest.mark.parametrize("name", list(VARIANTS)[1::3])  # the benchmark tries them all
 def test_a_variant_from_a_book_is_not_accused(tmp_path, name):
     (path := tmp_path / "variant.py").write_text(VARIANTS[name])
-    if name in ("absolute correction", "there and back"):  # which only make legal steps
+    if name == "absolute correction":  # which only makes legal steps
         assert not audit(path).to_a_fit
     else:
         with pytest.raises(Inconclusive):
