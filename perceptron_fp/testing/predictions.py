@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice, product
 
+from .adapting.calls import names_in
 from .calling.requests import Outcome, Samples, Weights
 from .candidates import Candidate
 from .following.slicing import behind, lines_of
@@ -114,5 +115,8 @@ def disagreement(
     events = trace.events[:100] if trace else []
     returns = [event for event in reversed(events) if event.statement.kind == "Return"]
     lines = lines_of(behind(returns, events), events)
+    needed = {"weights", "bias"} if candidate.call.slots.bias else {"weights"}
+    has_the_weights = text.startswith("model.") or needed <= names_in(text)
     # The weights say nothing of a score of 0, so only a task can.
-    return Finding(candidate, samples, outcome, reason, strict or any(scores), lines=lines)
+    is_witness = has_the_weights and (strict or any(scores))
+    return Finding(candidate, samples, outcome, reason, is_witness, lines=lines)

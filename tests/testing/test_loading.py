@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from perceptron_fp import at_rate
 from perceptron_fp.testing import Inconclusive, Mismatch, adapt, audit, check
 
 TRAIN = """
@@ -155,3 +156,26 @@ def test_a_call_may_reshape_the_data(first, call):
 
 def test_code_that_needs_three_features_is_tried_on_three():
     assert audit(adapt(saved(before_the_return("print(w[2])")), CALL)).width == 3
+
+
+@pytest.mark.parametrize(
+    ("parameter", "right", "other"),
+    [
+        ("step=10", "return", "print(step); return"),
+        ("first_epoch=0", "range(epochs)", "range(first_epoch, epochs)"),
+        ("decay_rate=0", "b + 1 * y", "b * (1 - decay_rate) + y"),
+    ],
+)
+def test_a_default_that_only_sounds_like_a_setting_is_left_alone(parameter, right, other):
+    text = RIGHT.replace("labels, epochs", f"labels, epochs, {parameter}").replace(right, other)
+    check(saved(text), **TASK)
+
+
+def test_a_rate_with_an_unusual_name_is_still_given():
+    text = TRAIN.replace("labels, epochs", "labels, epochs, mu=1").replace("RATE", "mu")
+    check(saved(text), at_rate(0.5), **TASK)
+
+
+def test_a_predict_that_is_not_given_the_weights_is_no_witness():
+    with pytest.raises(Inconclusive, match="But predict gives"):
+        audit(saved(RIGHT + "def predict(x):\n    return 1 if x[0] > 9 else -1"))

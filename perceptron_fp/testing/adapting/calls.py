@@ -14,7 +14,7 @@ from toolz import unique
 
 from ..calling.requests import Unclear
 from ..following.statements import names
-from .names import FEATURES, LABELS, NEVER_TRAINS, ONE_PASS, PREDICTS, TRAINS, role
+from .names import FEATURES, LABELS, NEVER_TRAINS, ONE_PASS, PREDICTS, SURE, TRAINS, role
 from .weights import Slots
 
 # The features and the labels, in each shape; then the two together.
@@ -108,8 +108,10 @@ def argument_lists(
         is_wanted = values and (p.name in data or values[0] in ("T", "rate", "C", "d", "k"))
         if values and (is_needed or is_wanted or (values == ["margin"] and settings["margin"])):
             by_place = is_needed and p.kind != p.KEYWORD_ONLY
-            choices.append([value if by_place else f"{p.name}={value}" for value in values])
-    return [", ".join(chosen) for chosen in islice(product(*choices), MOST_VARIANTS)]
+            given = [value if by_place else f"{p.name}={value}" for value in values]
+            is_sure = is_needed or p.name in data or SURE.search(p.name)
+            choices.append(given if is_sure else ["", *given])
+    return [", ".join(filter(None, chosen)) for chosen in islice(product(*choices), MOST_VARIANTS)]
 
 
 def fillings(data: list[str]) -> list[dict[str, str]]:

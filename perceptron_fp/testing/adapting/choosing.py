@@ -83,8 +83,8 @@ def working_calls(base: Candidate, calls: list[Call]) -> Iterator[Candidate]:
             continue
         call, given = found
         has_bias = has_bias or (given[0] and not needs_ones)
-        if given not in seen:
-            seen.append(given)
+        if (result := (given, call.names & {"T", "rate", "C"})) not in seen:
+            seen.append(result)
             if call.is_guessed and call.adds_ones and not given[0]:
                 later.append(replace(candidate, call=call))
             else:

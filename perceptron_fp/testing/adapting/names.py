@@ -38,6 +38,11 @@ ROLES = [
     (START, ["w", "w1", "w[:, None]"]),
     (FIRST_BIAS, ["0.0"]),
 ]
+# Only under such a name is a default always replaced. A `step=10` may be for printing.
+SURE = words(
+    r"^(n|nb|num|max|number_of)?_?(epochs?|epocas|iters?|iterations?|passes|t)$",
+    r"^(learn\w*|l)_?r(ate)?$|^(rate|eta0?|c|margin)$|class|feat|input|dim",
+)
 LABELS = words(r"^(y|ys|t)$|^y_|_y$|label|target|output|desired|expected|class|answer|truth")
 FEATURES = words(r"^(x|xs)$|^x_|_x$|feature|input|data|sample|point|example|train|matrix|rows|set$")
 
