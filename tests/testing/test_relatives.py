@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from perceptron_fp import Hyp, at_rate, learn
+from perceptron_fp import Hyp, at_rate, learn, multiclass, pa1, pa2
 from perceptron_fp.teaching import averaged
 from perceptron_fp.testing import Inconclusive, Mismatch, audit, check
 
@@ -170,3 +170,9 @@ def test_no_bias_is_a_limit():
         return loops(score=lambda ws, xs: dot(ws[1:], xs[1:]))(samples)[1:]
 
     assert "with no bias it cannot fit [50] False, [150] True" in audit(unbiased).limits
+
+
+@pytest.mark.parametrize("rule", [pa1(0.5), pa2(1)], ids=repr)
+def test_pa_among_many_classes(rule):
+    profile = audit(partial(multiclass.learn, adjust=rule, passes=3, classes=range(3)), classes=3)
+    assert (profile.c, profile.passes) == (rule.c, 3)

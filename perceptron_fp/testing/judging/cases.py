@@ -186,8 +186,10 @@ class Cases(NamedTuple):
             samples = neighbours(round(passes**0.5))
         elif is_pa:
             samples = [([1024.0, 0.0], F), ([1024.0, 2.0 ** (10 - passes.bit_length() // 2)], T)]
-        elif self.classes > 2 and self.width:
-            others = [([-4.0, -4.0 + 3 * k], 2 + k) for k in range(self.classes - 2)]
+        if self.classes > 2 and (self.width or is_pa) and self.width != 1:
+            # The other classes share its features, so that no two of them are near a draw.
+            size = 256.0 if is_pa else 1.0
+            others = [([-4 * size, (3 * k - 4) * size], 2 + k) for k in range(self.classes - 2)]
             samples = [(xs, int(y)) for xs, y in samples] + others
             return Cases(self.width, 2).named(name, [samples], is_edge=True)
         return self.named(name, [samples], is_edge=True)

@@ -89,7 +89,7 @@ def with_its_length(measures: Measures, model: Model, precision: Precision) -> M
         case, replay = max(runs, key=lambda pair: pair[1].visits)
         theirs, every = weights_unless_excused(candidate, case), range(1, len(replay.ends) + 1)
         found = [n for n in every if replay.gives(ws := replay.result(n), ws[:1] + theirs[1:])]
-        return found, len(every)
+        return sorted(found, key=lambda n: dist(replay.result(n)[1:], theirs[1:])), len(every)
 
     for passes in LONG_RUNS[: 3 if model.is_pa else 4]:
         try:
@@ -145,19 +145,28 @@ def with_a_margin(plain: Match) -> Iterator[Match]:
 
 def with_a_c(plain: Match) -> Iterator[Match]:
     """A larger C brings the weights nearer to plain PA's, so halving finds it."""
-    small = plain.candidate.cases.named("", [mirrored(2), mirrored(2**-6)])
+    cases = plain.candidate.cases
+    small = list(cases.named("", [mirrored(2), mirrored(2**-6)]))
+    if cases.classes > 2:  # those have draws between classes
+        small = [Case("", scaled(cases.easy(), size)) for size in (1, 2**-4)]
     if not (case := plain.with_model(plain.model).through(small).failed or plain.failed):
         return
 
     def weights(rule: Any) -> tuple[float, ...]:
         return replayed(plain.model.using(rule=rule), case, plain.precision).result()
 
+    def is_too_small(rule: Any, goal: float) -> bool:
+        try:
+            return dist(weights(rule), unbounded) > goal
+        except Unfair:  # its steps are so small that the run is long, or full of near ties
+            return True
+
+    unbounded = weights(pa)
+    goal = dist(plain.candidate.weights(case.samples), unbounded)
     for rule in pa1, pa2:
-        with suppress(Unfair):
-            unbounded, low, high = weights(pa), LEAST_C, MOST_C
-            goal = dist(plain.candidate.weights(case.samples), unbounded)
-            for _ in range(HALVINGS):
-                c = sqrt(low * high)
-                low, high = (c, high) if dist(weights(rule(c)), unbounded) > goal else (low, c)
-            for c in simplest(high, sqrt(ROUNDING)), high:
-                yield plain.with_model(plain.model.using(rule=rule(c))).through_all()
+        low, high = LEAST_C, MOST_C
+        for _ in range(HALVINGS):
+            c = sqrt(low * high)
+            low, high = (c, high) if is_too_small(rule(c), goal) else (low, c)
+        for c in simplest(high, sqrt(ROUNDING)), high:
+            yield plain.with_model(plain.model.using(rule=rule(c))).through_all()

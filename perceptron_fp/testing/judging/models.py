@@ -156,7 +156,9 @@ class Replay:
             return [score if s.y else -score]
         scores = [inner(row.ws, s.a.xs) for row in h.hyps]
         own, (best, second, *_) = scores.pop(s.y), sorted(scores, reverse=True)
-        return [own - best, best - second]
+        unmoved = sum(not any(row.ws) for k, row in enumerate(h.hyps) if k != s.y)
+        is_exact = best == second == 0 and scores.count(0) == unmoved  # so no rounding decides it
+        return [own - best] if is_exact else [own - best, best - second]
 
     def refuse_if_rounding_decides(self, gap: float, s: Any) -> None:
         if abs(gap) > TIE + self.slack * max(self.peaks) * self.longest_input:
