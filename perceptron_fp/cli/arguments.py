@@ -20,6 +20,7 @@ from ..passive_aggressive import pa, pa1, pa2
 from ..rules import Rule, at_rate
 from ..runs.method import MAX_UPDATES, Method, number_of_passes
 from ..runs.orders import ORDERS
+from ..runs.results import RESULTS
 from .reading import to_number
 
 FAILED, BAD_INPUT, INCONCLUSIVE = 1, 2, 3  # exit statuses
@@ -62,8 +63,7 @@ def add_shared(command: ArgumentParser) -> None:
     add("--order", choices=ORDERS, help="after an update (default: restart; for a pocket, cyclic)")
     add("--ties", choices=[*TIES, "first"], help="what a score of 0 is (default: false, or first)")
     add("--margin", default="0", metavar="NUMBER", help="update until y·score is past this")
-    results = "last", "averaged", "pocket"
-    add("--returns", choices=results, default="last", help="which weights (default: last)")
+    add("--returns", choices=RESULTS, default="last", help="which weights (default: last)")
     add("--multiclass", action="store_true", help="weights for each of several classes")
     add("--start", metavar="WEIGHTS", help="the first weights, bias first, as in -1,0,0.5")
     add("--no-bias", dest="bias", action="store_false", help="keep the bias at 0")

@@ -75,13 +75,13 @@ def options_of(task: Task, options: Namespace) -> dict[str, Any]:
 
 
 def run(options: Namespace) -> int:
-    if options.subcommand == "vectors":
-        print(vectors(task_of(options), options_of(task_of(options), options)))
+    task = None if options.subcommand == "audit" else task_of(options)
+    if task and options.subcommand == "vectors":
+        print(vectors(task, options_of(task, options)))
         return 0
     if sys.platform == "win32":
         raise ValueError(f"{options.subcommand} needs Linux, macOS or WSL, to keep the code apart")
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it were ignored, every status would be 0
-    task = task_of(options) if options.subcommand == "check" else None
     as_json = getattr(options, "json", False)
     try:
         candidate = adapt(options.file, options.call) if options.file else Command(options.command)

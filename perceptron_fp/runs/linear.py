@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 from toolz import peekn
@@ -126,6 +126,6 @@ def under_options(method: Method, ss: Sequence[Sample], h0: Hyp) -> tuple[Test, 
     def adjust(h: Hyp, s: Sample) -> Hyp:
         due = [each for each in in_order(ss) if not run.test(h, each)] if method.is_batch else [s]
         budget.charge(h, visits)
-        return reduce(run.adjust, due, h)
+        return run.adjust_all(h, due)
 
     return run.test, adjust, in_order

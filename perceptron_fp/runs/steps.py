@@ -30,6 +30,10 @@ class Run(Generic[H, S]):
     # For a form in which an update depends on the weights that the sample failed under.
     adjust_batch: Callable[[H, Iterable[S]], H] | None = None
 
+    def adjust_all(self, h: H, due: Iterable[S]) -> H:
+        """One update of a batch."""
+        return self.adjust_batch(h, due) if self.adjust_batch else reduce(self.adjust, due, h)
+
 
 class Step(NamedTuple, Generic[H, S]):
     """A visit to one sample, or to all of a batch. `visits` counts those of the run so far."""
@@ -78,10 +82,9 @@ def steps(run: Run[H, S], every_visit: bool = False, every_pass: bool = False) -
 
 def batch_steps(run: Run[H, S], every_visit: bool, every_pass: bool) -> Steps[H, S]:
     h, ss = run.start, dict(enumerate(run.samples))
-    adjust_batch = run.adjust_batch or (lambda h, due: reduce(run.adjust, due, h))
     for number in rounds(run.method):
         failing = {position: s for position, s in ss.items() if not run.test(h, s)}
-        before, h = h, adjust_batch(h, failing.values())
+        before, h = h, run.adjust_all(h, failing.values())
         if failing or (every_visit and ss):
             yield Step(ss if every_visit else failing, before, h, bool(failing), number * len(ss))
         if not (failing or every_pass):

@@ -9,7 +9,7 @@ from .calling.requests import Outcome, Samples, Weights
 from .candidates import Candidate
 from .following.slicing import behind, lines_of
 from .judging.cases import on_an_axis
-from .judging.models import FINEST_GRAIN, grain, inner
+from .judging.models import FINEST_GRAIN, grain, scores_of
 from .verdicts import Finding
 from .wording import short
 
@@ -24,10 +24,6 @@ def queries_for(samples: Samples, ws: Weights) -> list[list[float]]:
     roots = [-ws[0] / w + 0.0 for w in ws[1 : min(width, 3) + 1] if w]
     points = product(chain(roots, GRID), range(min(width, 3)))
     return [xs for xs, _ in samples] + [on_an_axis(x, at, width) for x, at in points]
-
-
-def scores_of(ws: Weights, xs: list[float]) -> list[float]:
-    return [inner(ws[k:], [1, *xs]) for k in range(0, len(ws), len(xs) + 1)]
 
 
 def lead_of(ws: Weights, xs: list[float]) -> float:

@@ -9,7 +9,6 @@ from .calling.requests import Samples, Weights
 from .calling.runner import BRIEFLY
 from .judging.any_order import AnyOrder
 from .judging.cases import from_signed
-from .judging.family import TIES
 from .judging.matching import Match
 from .judging.measuring import ROUNDING, Measures, simplest
 from .wording import case, counted, short
@@ -162,7 +161,7 @@ def profile_of(account: Match | AnyOrder, measures: Measures) -> Profile:
     profile = replace(profile, order=order, passes=method.passes, to_a_fit=not model.length)
     if method.margin:
         return with_its_margin(profile, account)
-    rules = [ties for ties in TIES[: 3 if model.rows == 1 else 2] if ties != method.ties]
+    rules = [ties for ties in model.tie_rules if ties != method.ties]
     others = (account.with_model(model.using(ties=ties)) for ties in rules)
     if profile.ties or model.is_on_loss:
         return profile

@@ -11,7 +11,7 @@ from toolz import groupby
 
 from ...runs.results import with_weights
 from ..calling.requests import Samples, Weights
-from ..judging.models import Model, Precision, Replay, Unfair, inner
+from ..judging.models import Model, Precision, Replay, Unfair, scores_of
 from ..wording import counted, listed, short
 from .recording import Event, Trace
 from .slicing import behind, lines_of, tests_of, with_their_sources, writers
@@ -138,7 +138,7 @@ class Following:
 
     def in_words(self, visit: Visit, expected: Weights) -> str:
         (xs, y), before, method = self.samples[visit.positions[0]], visit.before, self.model.method
-        scores = [inner(before[k:], [1, *xs]) for k in range(0, len(before), len(xs) + 1)]
+        scores = scores_of(before, xs)
         label = f"of class {y}" if scores[1:] else "positive" if y else "negative"
         score = f"scores are {short(scores)}" if scores[1:] else f"score is {short(scores[0])}"
         is_due, has_moved = expected != before, visit.after != before

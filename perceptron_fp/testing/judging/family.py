@@ -16,7 +16,6 @@ from .matching import LONG_RUNS, Match, long_cases, replayed, weights_unless_exc
 from .measuring import ROUNDING, Measures, features_of, simplest
 from .models import Model, Precision, Unfair
 
-TIES = "mistake", "false", "true"
 MEANS = "", "sum", "with the start", "lagging"
 SOME_PASSES, LONGEST_MEAN = 8, 1000  # the first stands for any number, until that is measured
 IN_PASSES = ("restart", SOME_PASSES), ("batch", SOME_PASSES)
@@ -28,7 +27,7 @@ LEAST_C, MOST_C, HALVINGS = 1e-7, 1e7, 34
 def plain_models(measures: Measures, *schedules: Any) -> Iterator[Model]:
     candidate, start = measures.candidate, measures.start if measures.has_a_start else None
     base = Model(Method(bias=candidate.bias != "none"), classes=candidate.classes, start=start)
-    for (order, passes), ties in product(schedules, TIES if base.rows == 1 else TIES[:2]):
+    for (order, passes), ties in product(schedules, base.tie_rules):
         yield base.using(order=order, passes=passes, ties=ties)
 
 
@@ -135,7 +134,7 @@ def with_a_margin(plain: Match) -> Iterator[Match]:
     match, cases = plain, plain.candidate.cases
     while match.failed and (margin := match.margins[1]) < inf:
         hard, unit = match.failed, sqrt(margin / plain.model.rate)  # there leads are near it
-        typed, rules = simplest(margin, STRIDE, 9), TIES[: 3 if plain.model.rows == 1 else 2]
+        typed, rules = simplest(margin, STRIDE, 9), plain.model.tie_rules
         for each, ties in *product([typed], rules), (margin * (1 + STRIDE), "mistake"):
             model = plain.model.using(margin=each, ties=ties)
             match = plain.with_model(model).through([hard])

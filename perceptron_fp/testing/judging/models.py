@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 from math import inf
 from operator import mul
 from typing import Any, NamedTuple
@@ -31,6 +30,11 @@ class Unfair(Exception):
 def inner(a: Sequence[float], b: Sequence[float]) -> float:
     total: float = sum(map(mul, a, b))
     return total
+
+
+def scores_of(ws: Weights, xs: list[float]) -> list[float]:
+    """One for each row of the weights."""
+    return [inner(ws[k:], [1, *xs]) for k in range(0, len(ws), len(xs) + 1)]
 
 
 def grain(x: float) -> int:
@@ -82,6 +86,11 @@ class Model:
     @property
     def rows(self) -> int:
         return 1 if self.classes == 2 else self.classes
+
+    @property
+    def tie_rules(self) -> tuple[str, ...]:
+        """Those that it could have, the likeliest first."""
+        return ("mistake", "false", "true") if self.rows == 1 else ("mistake", "false")
 
     @property
     def rate(self) -> float:
@@ -146,8 +155,7 @@ class Replay:
         self.longest_input = max(sum(map(abs, s.a.xs)) for s in self.ss)
 
     def adjusted(self, h: Any, due: Iterable[Any]) -> Weights:
-        adjust_batch = self.run.adjust_batch or (lambda h, due: reduce(self.run.adjust, due, h))
-        return tuple(adjust_batch(h, due).ws)
+        return tuple(self.run.adjust_all(h, due).ws)
 
     def leads(self, h: Any, s: Any) -> list[float]:
         """Its y·score or, among many classes, its lead and then that of its rival."""
