@@ -16,8 +16,7 @@ from ..hypotheses import Hyp
 from ..multiclass.hypotheses import MultiHyp, as_class
 from ..multiclass.runs import positions_of
 from ..runs.reading import blame, check_widths, labelled, read_pairs
-from .sparse import checked_csr, is_tidy, tidy
-from .types import Array, Rows
+from .rows import Array, Rows
 
 USE_REFERENCE = (
     "use the reference (perceptron_fp.fit, learn or lift), with exact(samples) if need be"
@@ -131,29 +130,32 @@ def dense_array(X: Any) -> Any:
     return array if array.ndim == 2 and converts_exactly(array) else row_by_row(array)
 
 
-def sparse_rows(X: Any) -> tuple[Array, Array, Array]:
-    starts, columns, given = checked_csr(X)
-    index = np.promote_types(starts.dtype, columns.dtype)
-    parts = (starts, index), (columns, index), (exact_values(given), np.float64)
-    starts, columns, values = (read_only(np.require(a, kind, ["C", "A"])) for a, kind in parts)
-    if is_tidy(starts, columns):
-        return starts, columns, values
-    tidied = np.empty_like(starts), np.empty_like(columns), np.empty_like(values)
-    tidy(starts, columns, values, *tidied)
-    count = tidied[0][-1]
-    if count < len(values) and given.dtype != np.float64:
-        if given.dtype.kind not in "iu":  # bools and narrow floats add up in their own type
-            return sparse_rows(summed(starts, columns, given, X.shape))
-        if abs(values).sum() >= EXACT_INTS:
-            raise ValueError(f"float64 may not hold the sums of these duplicates; {USE_REFERENCE}")
-    return read_only(tidied[0]), read_only(tidied[1][:count]), read_only(tidied[2][:count])
-
-
-def summed(starts: Array, columns: Array, values: Array, shape: tuple[int, int]) -> Any:
-    """Transposing twice is a stable sort, so duplicates add up as toarray() adds them."""
-    csr = sparse.csr_array((values, columns, starts), shape=shape).tocsc().tocsr()
-    csr.sum_duplicates()
-    return csr
+def sparse_rows(X: Any) -> tuple[Array, ...]:
+    """Sorted, with no duplicates. A caller can write to the indices, so they are checked again."""
+    try:
+        if X.format == "coo":
+            X = sparse.coo_array((X.data, X.coords), shape=X.shape)
+        elif X.format in ("csr", "csc"):
+            X = type(X)((X.data, X.indices, X.indptr), shape=X.shape)
+            size, unsigned = X.shape[X.format == "csr"], X.indices.view(f"u{X.indices.itemsize}")
+            if (np.diff(X.indptr) < 0).any() or (X.nnz and unsigned.max() >= size):
+                raise ValueError
+    except ValueError:
+        raise ValueError("the sparse matrix is corrupt: its indices do not fit its shape") from None
+    if X.format != "csr":
+        X = X.tocoo()
+        order = np.argsort(X.row, kind="stable")
+        starts = np.searchsorted(X.row[order], np.arange(X.shape[0] + 1))
+        X = sparse.csr_array((X.data[order], X.col[order], starts), shape=X.shape)
+    if not X.has_canonical_format:
+        X = X.tocsc().tocsr()  # a stable sort, so that duplicates add up as in toarray()
+        if X.dtype.kind in "iu":  # their sums could wrap
+            X.data = exact_values(X.data)
+            if abs(X.data).sum() >= EXACT_INTS:
+                raise ValueError(f"float64 may not hold the sums of these entries; {USE_REFERENCE}")
+        X.sum_duplicates()
+    parts = X.indptr, X.indices, exact_values(X.data)
+    return tuple(read_only(np.require(part, requirements=["C", "A"])) for part in parts)
 
 
 def exact_values(values: Array) -> Array:

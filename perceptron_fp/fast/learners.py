@@ -20,9 +20,9 @@ from ..runs.results import RESULTS, Returns
 from ..searches import Searches
 from . import compiled
 from .arrays import read_classes, read_labels, read_matrix, read_weights
+from .rows import Array
 from .runs import Run, in_passes, raise_faults, slices, to_a_fit
 from .separability import augmented, exact_search, search
-from .types import Array
 
 
 def split(options: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:

@@ -22,12 +22,9 @@ from ..runs.method import Method
 from ..runs.results import Returns
 from . import compiled
 from .arrays import Matrix, read_only, read_weights
-from .lanes import CACHE_LINE, LANES
-from .types import Array
+from .rows import Array
 
 SLICE = 20_000_000  # entries between two looks at Ctrl-C: some milliseconds
-HEAD_ENTRIES = 60_000  # 480 kB, about what a core's own cache holds
-HEAD_SHARE = 8  # at most one row in this many is copied
 RESORT = 0.9  # a pocket's rows are sorted again when its failures have fallen to this share
 MOST_AT_THE_CAP = 10 * costs.SECOND  # of search
 
@@ -55,7 +52,7 @@ def setup_for(method: Method) -> compiled.Setup:
     for name, value in method.options.items():
         if name not in OPTIONS and not (name == "order" and value in ORDERS):
             raise ValueError(f"fast does not compile {name}={value!r}; {USE_REFERENCE}")
-    sizes = *SIZE_AND_DAMPING[type(rule)](rule), float(method.margin), float(method.bias)
+    sizes = *SIZE_AND_DAMPING[type(rule)](rule), float(method.bias), float(method.margin)
     return compiled.Setup(rule.due_on_loss, *sizes, *(agrees(0, y, method.ties) for y in BOTH))
 
 
@@ -117,7 +114,7 @@ class Run(NamedTuple):
         scores = np.empty(self.matrix.height)
         compiled.scores(self.matrix.rows, 0, pocket.w, scores)
         order = np.where(self.ys, scores, -scores).argsort()
-        rows = aligned_columns(self.matrix.rows[order])
+        rows = np.asfortranarray(self.matrix.rows[order])
         return pocket._replace(rows=read_only(rows), ys=read_only(self.ys[order]))
 
 
@@ -153,7 +150,7 @@ def in_passes(run: Run, returns: Returns, count: Callable[[int], object] = id) -
 
 
 def slices(height: int, row_cost: int) -> list[tuple[int, int]]:
-    size = max(LANES["F"], SLICE // row_cost)
+    size = max(1, SLICE // row_cost)
     return [(first, min(first + size, height)) for first in range(0, height, size)]
 
 
@@ -164,12 +161,12 @@ def to_a_fit(run: Run, budget: Budget, keeps_a_pocket: bool = False) -> Any:
         return run.start
     w = read_weights(run.start, matrix)
     pocket = run.first_pocket(w, setup) if keeps_a_pocket else None
-    others = head_of(method, matrix), *shuffling(method, matrix), pocket
+    others = method.order == "restart", *shuffling(method, matrix), pocket
     cap = maxsize if budget.max_updates is None else min(budget.max_updates, maxsize)
-    tests, last, total = max(1, SLICE // run.test_cost), -1, 0
+    tests, first, total = max(1, SLICE // run.test_cost), 0, 0
     while True:
-        status, made, tested, last = compiled.fit_slice(
-            matrix.rows, ys, w, setup, cap - budget.updates, tests, last, *others
+        status, made, tested, first = compiled.fit_slice(
+            matrix.rows, ys, w, setup, cap - budget.updates, tests, first, *others
         )
         raise_faults(status, matrix, w)
         budget.count(made)
@@ -195,24 +192,3 @@ def shuffling(method: Method, matrix: Matrix) -> tuple[Array | None, np.random.G
     twister: Any = np.random.MT19937()
     twister.state = {"bit_generator": "MT19937", "state": {"key": key, "pos": position}}
     return np.arange(matrix.height), np.random.Generator(twister)
-
-
-def head_of(method: Method, matrix: Matrix) -> Array | None:
-    """Most tests of a restarting run are on its first rows, so it gets those in a faster layout."""
-    if method.order != "restart":
-        return None
-    block = LANES["F"]
-    blocks = min(matrix.height // HEAD_SHARE, HEAD_ENTRIES // max(matrix.width, 1)) // block
-    if matrix.is_sparse or blocks == 0:
-        return read_only(np.empty((0, 0)))
-    # An odd number of blocks keeps their columns from competing for the same cache lines.
-    return read_only(aligned_columns(matrix.rows[: block * ((blocks - 1) | 1)]))
-
-
-def aligned_columns(rows: Array) -> Array:
-    """A column-major copy that starts on a cache line."""
-    space = np.empty(rows.size + CACHE_LINE)
-    offset = -(space.ctypes.data // space.itemsize) % CACHE_LINE
-    copy = space[offset : offset + rows.size].reshape(rows.shape, order="F")
-    copy[:] = rows
-    return copy

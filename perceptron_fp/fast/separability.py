@@ -27,7 +27,7 @@ from ..separability.certificates import (
     proves,
 )
 from .arrays import Matrix, read_labels, read_matrix
-from .types import Array
+from .rows import Array
 
 # The work between two looks at Ctrl-C. It grows, as each pause costs HiGHS some of its progress.
 FIRST_SLICE, LONGEST_SLICE, FEWEST_PIVOTS = 50 * costs.MILLISECOND, costs.SECOND, 50
