@@ -12,8 +12,9 @@ from ..passive_aggressive import PA1, PA2
 from ..rules import AtRate
 from ..separability import NotSeparable
 from ..testing import Inconclusive, Mismatch, Profile, adapt
-from ..testing.calling.programs import as_table
-from ..testing.sessions import Command, Session, session_with
+from ..testing.adapting.choosing import described
+from ..testing.calling.programs import Program, as_table
+from ..testing.sessions import Session
 from ..testing.tasks import Task
 from ..testing.vectors import vectors
 from .arguments import FAILED, INCONCLUSIVE
@@ -84,12 +85,13 @@ def run(options: Namespace) -> int:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if it were ignored, every status would be 0
     as_json = getattr(options, "json", False)
     try:
-        candidate = adapt(options.file, options.call) if options.file else Command(options.command)
-        with progress() as show, session_with(candidate, options.timeout, True, show) as session:
+        candidate = adapt(options.file, options.call) if options.file else Program(options.command)
+        with progress() as show:
+            session = Session(candidate, options.timeout, True, show)
             if task:
                 report = passed(session, task)
             else:
-                report = described(session.audit(classes_of(options)), as_json)
+                report = as_a_report(session.audit(classes_of(options)), as_json)
     except Inconclusive as error:
         fields: dict[str, Any] = {"correct": None, "reason": str(error), "lines": error.lines}
         print(json.dumps(fields) if as_json else f"Inconclusive. {error}")
@@ -104,12 +106,13 @@ def run(options: Namespace) -> int:
 
 
 def passed(session: Session, task: Task) -> str:
-    notes = [f"Not checked: {note}." for note in session.check(task, as_flags)]
-    call = [f"Call: {session.call}"] if session.call else []
-    return "\n".join([f"passed {session.runner.calls} cases", *notes, *call])
+    candidate, notes = session.check(task, as_flags)
+    count = sum(request.call == candidate.call for request, _ in candidate.runner.answers.values())
+    call = [f"Call: {described(candidate)}"] if candidate.call else []
+    return "\n".join([f"passed {count} cases", *(f"Not checked: {n}." for n in notes), *call])
 
 
-def described(profile: Profile, as_json: bool) -> str:
+def as_a_report(profile: Profile, as_json: bool) -> str:
     flags = None if profile.options is None else as_flags(profile.options)
     if as_json:
         fields = asdict(profile) | {"options": None if flags is None else flags.split()}

@@ -10,13 +10,13 @@ from toolz import unique
 from ..passive_aggressive import pa, pa1, pa2
 from ..separability import NotSeparable, separate
 from .candidates import Candidate
-from .following.finding import follow
+from .following.locating import follow
 from .judging import family, slips
 from .judging.any_order import AnyOrder, in_any_order
 from .judging.cases import scaled
 from .judging.matching import FEWEST_PASSES, Match
 from .judging.measuring import Measures, measured
-from .judging.models import Precision
+from .judging.replays import Precision
 from .judging.witnesses import broken_laws
 from .predictions import check_predict
 from .profiles import Profile, profile_of
@@ -71,7 +71,7 @@ def account_of(measures: Measures, precision: Precision, is_quick: bool) -> Matc
     # Online PA has no tie rule, so one will do.
     near = (m for m in failed if m.model.method.ties == "mistake" or not m.model.is_on_loss)
     searches = (family.with_a_c(m) if m.model.is_pa else family.with_a_margin(m) for m in near)
-    if not slip or slip[0] in slips.MAY_BE_MEANT:
+    if not slip:
         for match in filter(is_telling, within_bounds(chain.from_iterable(searches))):
             return match
     raise best_finding(measures, failed, slip)
@@ -102,7 +102,7 @@ def best_finding(
         name, sound = slip
         is_our_guess = name == slips.NO_FALSE_UPDATE and candidate.is_guessed
         finding = sound.candidate.finding(case.samples, slips.in_words(name), model=sound.model)
-        if not (is_our_guess or name in slips.MAY_BE_MEANT):
+        if not (is_our_guess or name == slips.NO_ONE_IN_THE_NORM):
             return replace(finding, is_witness=True, is_replayed=True, is_strict=True)
         return law or finding
     model = next(family.plain_models(measures, *family.IN_PASSES)).at(candidate.given("rate") or 1)
@@ -160,12 +160,12 @@ def doubts(account: Match | AnyOrder) -> Iterator[Finding]:
                 f"It is a correct learner, but not at the {SETTINGS[name][0]} that it is given."
             )
             yield match.candidate.finding(match.failed.samples, reason, model=match.model)
-    if candidate.is_guessed and candidate.call.slots.bias and not model.method.bias:
+    if candidate.is_guessed and candidate.call.has_its_bias_apart and not model.method.bias:
         reason = "It is correct without a bias. But it keeps one, which never moves."
         yield candidate.finding(samples, reason, model=model.using(bias=True))
     if candidate.call and model.length == 1:
         following = follow(candidate, samples, model, strict=False)
-        loop = following.loop_of_passes if following else None
-        if loop and (candidate.is_guessed or loop.statement.kind == "While"):  # or a call gave it 1
+        kinds = [loop.statement.kind for loop in following.loops_of_passes] if following else []
+        if "While" in kinds or (kinds and candidate.is_guessed):  # a call may give a `for` a 1
             reason = "It is correct as one pass. But it has a loop of passes, which adds nothing."
             yield candidate.finding(samples, reason, model=model)

@@ -1,12 +1,14 @@
 """A candidate as the judging sees it: something that gives weights for samples."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
+
+from toolz import partition
 
 from .calling.requests import Outcome, Request, Samples, Weights
 from .calling.runner import BRIEFLY, Runner
-from .following.recording import Trace
+from .following.recording import Event, is_cut
 from .following.visits import endless_loop
 from .judging.cases import WIDTHS, Cases, is_large
 from .verdicts import Finding
@@ -16,14 +18,12 @@ from .wording import case
 @dataclass(frozen=True)
 class Candidate:
     runner: Runner
-    classes: int = 2
+    classes: int
+    settings: Mapping[str, float]  # the values of T, rate, C and margin
     call: Any = None  # how adapted code is called
-    settings: Mapping[str, Any] = field(default_factory=dict)  # the values of T, rate and C
     width: int | None = None  # if it takes only one
     bias: str = "first"  # or "last", "none", "threshold first" or "threshold last"
     seed: int = 0  # of the cases
-    outcomes: dict[str, tuple[Samples, Outcome]] = field(default_factory=dict)  # of this call
-    traces: dict[str, Trace] = field(default_factory=dict)
 
     @property
     def cases(self) -> Cases:
@@ -38,42 +38,45 @@ class Candidate:
         return bool(self.call and self.call.is_guessed)
 
     def given(self, setting: str) -> Any:
-        """The value of T, rate or C, if the call passes it."""
+        """The value of T, rate, C or margin, if the call passes it."""
         return self.settings[setting] if self.call and setting in self.call.names else None
 
     def giving(self, **settings: float) -> "Candidate":
         return replace(self, settings={**self.settings, **settings})
 
+    def request(self, samples: Samples, **more: Any) -> Request:
+        given = {
+            name: value for name, value in self.settings.items() if self.given(name) is not None
+        }
+        return Request(samples, self.classes, self.call, given, **more)
+
     def send(self, samples: Samples, wait: float | None = None, **more: Any) -> Outcome:
-        settings = {**self.settings, "k": self.classes}
-        request = Request(samples, call=self.call, settings=settings, **more)
-        return self.runner.call(request, wait)
+        return self.runner.call(self.request(samples, **more), wait)
 
-    def trace(self, samples: Samples) -> Trace:
-        is_possible = self.runner.caller.can_trace and not is_large(samples)
-        if (key := self.key(samples)) not in self.traces and is_possible:
-            self.traces[key] = self.send(samples, wants="trace").extra
-        return self.traces.get(key) or Trace([], False)
+    def trace(self, samples: Samples) -> list[Event]:
+        if self.runner.kind == "program" or is_large(samples):
+            return []
+        trace: list[Event] = self.runner.once(self.request(samples, wants="trace")).extra or []
+        self.runner.has_begun |= is_cut(trace)
+        return trace
 
-    def key(self, samples: Samples) -> str:
-        return repr([*map(self.given, ("T", "rate", "C", "margin")), samples])
+    def outcome(self, samples: Samples, is_a_try: bool = False) -> Outcome:
+        """While a call is a guess or `is_a_try`, a hang proves nothing and is not waited for."""
+        runner, request, is_a_try = self.runner, self.request(samples), is_a_try or self.is_guessed
 
-    def patiently(self, samples: Samples, **more: Any) -> Outcome:
-        """While a call is a guess or on trial, a hang proves nothing and is not waited for."""
-        runner, is_a_try = self.runner, self.is_guessed or more.get("wants") == "offer"
-        if runner.caller.can_restart and (is_a_try or not runner.has_begun):
-            outcome = self.send(samples, BRIEFLY, **more)
-            if not outcome.is_endless:
-                return outcome
-            if outcome.kind == "hung" and endless_loop(self.trace(samples)) and is_a_try:
-                return outcome
-        return self.send(samples, **more)
+        def patiently(request: Request) -> Outcome:
+            if runner.kind == "process" and (is_a_try or not runner.has_begun):
+                outcome = runner.call(request, BRIEFLY)
+                is_stuck = outcome.kind == "hung" and endless_loop(self.trace(samples))
+                if not outcome.is_endless or (is_stuck and is_a_try):
+                    return outcome
+            return runner.call(request)
 
-    def outcome(self, samples: Samples) -> Outcome:
-        """It is asked only once."""
-        if (key := self.key(samples)) not in self.outcomes:
-            self.outcomes[key] = samples, self.patiently(samples)
-        return self.outcomes[key][1]
+        return (
+            patiently(request)
+            if is_a_try and not self.is_guessed
+            else runner.once(request, patiently)
+        )
 
     def weights(self, samples: Samples, outcome: Outcome | None = None) -> Weights:
         """Bias first, in every row. If it gives none, this raises a Finding."""
@@ -84,13 +87,19 @@ class Candidate:
             outcome = Outcome("malformed", problem=problem)
         if outcome.kind != "result":
             raise Finding(self, samples, outcome)
-        rows = [ws[k : k + size] for k in range(0, len(ws), size)]
+        rows = list(partition(size, ws))
         if self.bias == "none":
-            return tuple(w for row in rows for w in (0.0, *row))
+            rows = [(0.0, *row) for row in rows]
         if self.bias.endswith("last"):
             rows = [row[-1:] + row[:-1] for row in rows]
         sign = -1 if self.bias.startswith("threshold") else 1
         return tuple(w for bias, *row in rows for w in (sign * bias + 0.0, *row))
+
+    def in_its_layout(self, ws: Weights) -> list[float]:
+        rows = list(partition(len(ws) // self.rows, ws))
+        if self.bias == "none" and not any(row[0] for row in rows):
+            return [w for row in rows for w in row[1:]]
+        return [w for row in rows for w in (row[1:] + row[:1] if self.bias == "last" else row)]
 
     @property
     def takes_one_class(self) -> bool:
@@ -102,9 +111,9 @@ class Candidate:
     def refusals(self) -> list[str]:
         """What it has given no weights for, where that was no fault. Each error is told once."""
         found: dict[str, str] = {}
-        for samples, outcome in self.outcomes.values():
-            width = len(samples[0][0])
-            if outcome.kind == "result" or self.width not in (None, width):
+        for (samples, _, call, _, wants, *_), outcome in self.runner.answers.values():
+            width, is_its_own = len(samples[0][0]), call == self.call and wants == "weights"
+            if outcome.kind == "result" or not is_its_own or self.width not in (None, width):
                 continue
             if len({y for _, y in samples}) == 1:
                 found["class"] = "it refuses samples of one class"
@@ -114,13 +123,6 @@ class Candidate:
                 problem = outcome.problem.splitlines()[0]
                 found.setdefault(outcome.error, f"on {case(samples)} it {problem}")
         return list(found.values())
-
-    def in_its_layout(self, ws: Weights) -> list[float]:
-        size = len(ws) // self.rows
-        rows = [ws[k : k + size] for k in range(0, len(ws), size)]
-        if self.bias == "none" and not any(ws[::size]):
-            return [w for row in rows for w in row[1:]]
-        return [w for row in rows for w in (row[1:] + row[:1] if self.bias == "last" else row)]
 
     def finding(self, samples: Samples, reason: str = "", **more: Any) -> Finding:
         return Finding(self, samples, self.outcome(samples), reason, **more)
@@ -133,7 +135,7 @@ class Candidate:
             outcome = self.outcome(samples := Cases(width, self.classes).easy())
             # A program may crash on a width that it does not take, but Python raises an error.
             has_died = outcome.kind == "raised" and not outcome.error
-            if outcome.is_endless or (has_died and self.runner.caller.can_trace):
+            if outcome.is_endless or (has_died and self.runner.kind != "program"):
                 raise Finding(self, samples, outcome)
             return len(outcome.result) // self.rows
 

@@ -11,7 +11,7 @@ from .candidates import Candidate
 from .judging import slips
 from .judging.cases import LONG, Case
 from .judging.matching import STREAM, Match, replayed
-from .judging.models import Unfair
+from .judging.replays import NoEvidence
 from .predictions import check_predict
 from .tasks import Task
 from .verdicts import Finding, Inconclusive
@@ -46,21 +46,20 @@ def checked(candidate: Candidate, task: Task) -> list[str]:
                 candidate, samples, outcome, NO_FIT, True, expected=NotSeparable, lines=()
             )
     slow = ["the larger cases, as it is slow"] if candidate.runner.is_tired else []
-    return [*candidate.refusals, *slow, *check_predict(candidate, task.tie_rule, strict=True)]
+    return [*candidate.refusals, *slow, *check_predict(candidate, task.model.tie_rule, strict=True)]
 
 
 def best_match(candidate: Candidate, task: Task) -> Match:
     """One that holds, or else the one that holds longest. Adapted code may keep its bias last."""
     candidate, attempts = candidate.with_its_width(task.width), []
-    slots = candidate.call and candidate.call.slots
-    is_open = slots and not slots.bias and candidate.bias == "first"
+    is_open = candidate.call and not candidate.call.has_its_bias_apart and candidate.bias == "first"
     for bias in ("first", "last") if is_open else (candidate.bias,):
         for model in task.models:
             match = Match(replace(candidate, bias=bias), model, task.precision, earliest=inf)
             for samples in task.own_cases:
                 try:
                     match = match if match.failed else match.after(Case(LONG, samples))
-                except Unfair:
+                except NoEvidence:
                     raise Inconclusive(
                         f"The case {in_words(samples)} cannot be judged: rounding decides a step, "
                         "or its run is too long. Use numbers that floats hold exactly."
@@ -73,7 +72,7 @@ def best_match(candidate: Candidate, task: Task) -> Match:
 
 def with_the_expected(finding: Finding, match: Match) -> Finding:
     finding = replace(finding, is_witness=True, is_strict=True, model=match.model)
-    with suppress(Unfair):
+    with suppress(NoEvidence):
         replay = replayed(match.model, Case(LONG, finding.samples), match.precision)
         return replace(finding, expected=replay.expected())
     return finding

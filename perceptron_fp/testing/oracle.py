@@ -3,8 +3,6 @@
 import ast
 import warnings
 from collections.abc import Iterable
-from contextlib import suppress
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Unpack
@@ -17,35 +15,18 @@ from ..runs.method import AnyConventions, Conventions, Method, number_of_passes
 from ..runs.reading import Pairs
 from ..runs.results import Returns
 from .adapting.calls import parameters
-from .adapting.code import Adapted
+from .adapting.code import Code
 from .calling.requests import Samples
 from .calling.runner import TIMEOUT
 from .calling.scratch import CODE, MOST_BYTES
 from .options import as_arguments
 from .profiles import Profile
-from .sessions import session_with
+from .sessions import Session
 from .tasks import Task
-from .verdicts import Finding, Inconclusive, Mismatch
+from .verdicts import Inconclusive, Mismatch
 
 
-class AdaptedLearner(Adapted):
-    def __call__(self, samples: Pairs) -> tuple[float, ...]:
-        """Its weights, bias first, under the call that an audit settles on."""
-        with session_with(self, TIMEOUT) as session:
-            bias = "first"
-            with suppress(Mismatch, Inconclusive):
-                bias = session.audit(classes=2).bias
-            if not session.candidate:
-                raise ValueError(f"{self.target} cannot be called; audit says why")
-            try:
-                candidate = session.candidate.with_its_width()
-                candidate = candidate if bias == "none" else replace(candidate, bias=bias)
-                return candidate.weights(as_samples(samples, 2))
-            except Finding as finding:
-                raise ValueError(f"it {finding.outcome.problem}") from None
-
-
-def adapt(target: Any, call: str | None = None) -> AdaptedLearner:
+def adapt(target: Any, call: str | None = None) -> Code:
     """A candidate, from a class, a function, a .py or .ipynb file, or a folder of those.
 
     `call` is how to call it, such as "perceptron(X, y, T)". By default that is worked out.
@@ -62,12 +43,12 @@ def adapt(target: Any, call: str | None = None) -> AdaptedLearner:
             raise SyntaxError("it is empty")
     except SyntaxError as error:
         raise ValueError(f"the call {call!r} is not Python: {error.msg}") from None
-    return AdaptedLearner(target, call)
+    return Code(target, call)
 
 
 def as_candidate(candidate: Any) -> Any:
     """What cannot be a function of the samples alone is adapted."""
-    if isinstance(candidate, Adapted):
+    if isinstance(candidate, Code):
         return candidate
     if not callable(candidate) or isinstance(candidate, type):
         return adapt(candidate)
@@ -100,10 +81,10 @@ def audit(
     a correct perceptron: rate 0.5, zero start, 0 is True, 3 passes in order
     """
     __tracebackhide__ = True  # pytest then shows the verdict, and none of the oracle's code
-    classes = whole(classes, "classes", 2)
     try:
-        with session_with(as_candidate(candidate), timeout, isolate) as session:
-            return session.audit(classes)
+        return Session(as_candidate(candidate), timeout, isolate).audit(
+            whole(classes, "classes", 2)
+        )
     except (Mismatch, Inconclusive) as verdict:
         raise verdict.with_traceback(None) from verdict.__cause__
 
@@ -138,8 +119,7 @@ def check(
     own_cases = tuple(as_samples(pairs, classes) for pairs in cases)
     task = Task(method, returns, classes, tolerance, inseparable, own_cases)
     try:
-        with session_with(as_candidate(candidate), timeout, isolate) as session:
-            unchecked = session.check(task, as_arguments)
+        _, unchecked = Session(as_candidate(candidate), timeout, isolate).check(task, as_arguments)
     except (Mismatch, Inconclusive) as verdict:
         raise verdict.with_traceback(None) from verdict.__cause__
     for note in unchecked:

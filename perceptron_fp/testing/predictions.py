@@ -1,15 +1,14 @@
 """Whether adapted code's `predict` agrees with its weights, and with how it trained."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice, product
 
 from .adapting.calls import names_in
-from .calling.requests import Outcome, Samples, Weights
+from .calling.requests import Samples, Weights
 from .candidates import Candidate
-from .following.slicing import behind, lines_of
 from .judging.cases import on_an_axis
-from .judging.models import FINEST_GRAIN, grain, scores_of
+from .judging.models import scores_of
+from .judging.replays import FINEST_GRAIN, grain
 from .verdicts import Finding
 from .wording import short
 
@@ -37,33 +36,31 @@ def answer_for(ws: Weights, xs: list[float], ties: str | None) -> object:
     scores, sizes = scores_of(ws, xs), scores_of(tuple(map(abs, ws)), list(map(abs, xs)))
     if lead_of(ws, xs) > CLEAR * sum(sizes):
         return scores.index(max(scores)) if scores[1:] else scores[0] > 0
-    is_a_tie = scores == [0] and max(map(grain, [*ws, *xs])) <= FINEST_GRAIN
+    is_a_tie = scores == [0] and grain(*ws, *xs) <= FINEST_GRAIN
     return {"false": False, "true": True}.get(ties or "") if is_a_tie else None
 
 
-def readings(candidate: Candidate) -> Iterator[Callable[[float], object]]:
-    """Ways to take an answer for a class: as a label that it was given, a score, or a chance."""
+def readings(candidate: Candidate, answers: list[float]) -> list[list[float]]:
+    """The answers as classes: from labels that it was given, from scores, or from chances."""
+    found = [answers]
+    if candidate.classes == 2:
+        found = [[answer > least for answer in answers] for least in (0, 0.5)]
     if "y12" in candidate.call.names:
-        yield lambda answer: answer - 1
+        found.append([answer - 1 for answer in answers])
     if "y21" in candidate.call.names:
-        yield lambda answer: 2 - answer
-    if candidate.classes > 2:
-        yield lambda answer: answer
-    else:
-        yield from (lambda answer: answer > 0, lambda answer: answer > 0.5)
+        found.append([2 - answer for answer in answers])
+    return found
 
 
 def check_predict(candidate: Candidate, ties: str | None, strict: bool = False) -> list[str]:
     """What was not checked. A way to call it counts once it gives answers for the samples."""
     if not candidate.call or candidate.call.predictors is None:
         return []
-    cases = chain([candidate.cases.easy(5)], (c.samples for c in candidate.cases.more(True, CASES)))
-    if not candidate.outcome(known := next(cases)).result:
-        return [NO_CALL]
-    learned = [known, *(s for s in islice(cases, CASES) if candidate.outcome(s).kind == "result")]
+    known, more = candidate.cases.easy(5), islice(candidate.cases.more(True, CASES), CASES)
+    learned = [s for s in (known, *(case.samples for case in more)) if candidate.outcome(s).result]
     findings, errors = [], []
-    for text in candidate.call.predictors:
-        outcome = candidate.send(known, wants="answers", queries=(text, [xs for xs, _ in known]))
+    for text in candidate.call.predictors if known in learned else ():
+        outcome = candidate.send(known, queries=(text, [xs for xs, _ in known]))
         if outcome.kind != "result":
             errors.append(outcome)
             continue
@@ -72,7 +69,7 @@ def check_predict(candidate: Candidate, ties: str | None, strict: bool = False) 
             return []
         findings.append(finding)
     if findings:
-        raise replace(findings[0], is_replayed=True)
+        raise findings[0]
     if errors and all(error.lines for error in errors):
         reason = f"It learns rightly. But its predict, called as {candidate.call.predictors[0]}, "
         raise candidate.finding(known, f"{reason}{errors[0].problem}.", lines=errors[0].lines)
@@ -82,23 +79,21 @@ def check_predict(candidate: Candidate, ties: str | None, strict: bool = False) 
 def disagreement(
     candidate: Candidate, samples: Samples, text: str, ties: str | None, strict: bool
 ) -> Finding | None:
-    queries, name = queries_for(samples, candidate.weights(samples)), text.partition("(")[0]
-    outcome: Outcome = candidate.send(samples, wants="answers", queries=(text, queries))
+    call, queries = candidate.call, queries_for(samples, candidate.weights(samples))
+    outcome = candidate.send(samples, queries=(text, queries))
+    name = text.partition("(")[0].removeprefix("model.")
     if outcome.kind != "result":
         reason = f"On {len(queries)} other points, {name} {outcome.problem}."
-        is_a_crash = outcome.kind == "raised" and bool(outcome.lines)
-        finding = candidate.finding(samples, reason, is_witness=is_a_crash, lines=outcome.lines)
+        finding = candidate.finding(samples, reason, is_replayed=True, lines=outcome.lines)
+        finding = replace(finding, is_witness=outcome.kind == "raised")
         return finding if len(samples[0][0]) > 1 and outcome.lines else None
     ws, answers = candidate.weights(samples, outcome), outcome.extra
     dues = [answer_for(ws, xs, ties) for xs in queries]
-    wrong = min(
-        (
-            [i for i, due in enumerate(dues) if due not in (None, read(answers[i]))]
-            for read in readings(candidate)
-        ),
-        key=len,
+    every = (zip(dues, classes) for classes in readings(candidate, answers))
+    wrongs = (
+        [i for i, (due, own) in enumerate(pairs) if due not in (None, own)] for pairs in every
     )
-    if not wrong:
+    if not (wrong := min(wrongs, key=len)):
         return None
     at = max(wrong, key=lambda i: any(scores_of(ws, queries[i])))
     xs, scores = queries[at], scores_of(ws, queries[at])
@@ -106,13 +101,9 @@ def disagreement(
     due = f"class {dues[at]}" if scores[1:] else "positive" if dues[at] else "negative"
     due += "" if any(scores) else " in its own training"
     reason = f"With those weights, {short(xs)} has the {score}, which is {due}.\n"
-    reason += f"But {name.rpartition('.')[2]} gives {short(answers[at])}."
-    trace = candidate.send(samples, wants="trace of answers", queries=(text, queries)).extra
-    events = trace.events[:100] if trace else []
-    returns = [event for event in reversed(events) if event.statement.kind == "Return"]
-    lines = lines_of(behind(returns, events), events)
-    needed = {"weights", "bias"} if candidate.call.slots.bias else {"weights"}
+    reason += f"But {name} gives {short(answers[at])}."
+    needed = {"weights", "bias"} if call.has_its_bias_apart else {"weights"}
     has_the_weights = text.startswith("model.") or needed <= names_in(text)
     # The weights say nothing of a score of 0, so only a task can.
-    is_witness = has_the_weights and (strict or any(scores))
-    return Finding(candidate, samples, outcome, reason, is_witness, lines=lines)
+    is_witness, lines = has_the_weights and (strict or any(scores)), call.lines_of_predict
+    return Finding(candidate, samples, outcome, reason, is_witness, lines=lines, is_replayed=True)

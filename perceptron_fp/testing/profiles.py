@@ -5,6 +5,7 @@ from math import inf, isclose
 from typing import Any
 
 from ..passive_aggressive import PA, PA1, PA2
+from ..runs.results import Returns
 from .calling.requests import Samples, Weights
 from .calling.runner import BRIEFLY
 from .judging.any_order import AnyOrder
@@ -57,7 +58,7 @@ class Profile:
     to_a_fit: bool = False
     order: str | None = None
     margin: float | None = 0
-    returns: str = "last"
+    returns: Returns = "last"
     classes: int = 2
     width: int | None = None
     bias: str = "first"

@@ -7,8 +7,9 @@ from textwrap import indent
 
 from ..separability import NotSeparable
 from .adapting.choosing import described, typed
-from .calling.requests import printable
-from .following.finding import located
+from .calling.requests import Outcome, printable
+from .following.locating import located
+from .following.recording import is_cut
 from .following.statements import CALL, Line
 from .following.visits import endless_loop
 from .judging.cases import is_large
@@ -17,6 +18,8 @@ from .wording import case, short
 
 WIDEST_LINE = 200
 ADVICE = 'If that is not how it is called, say how with --call or adapt, as in "train(X, y, T)".'
+NOT_LOADED = "It does not load"
+NO_BIAS = "It has no bias of its own. If its caller adds a column of ones, that is X1 in a call."
 IF_MEANT = "Only its author knows whether that is meant. To hold it to one exact run, use check."
 
 
@@ -34,6 +37,17 @@ def at_lines(error: Mismatch | Inconclusive, lines: Iterable[Line]) -> Mismatch 
     return error
 
 
+def not_loaded(outcome: Outcome) -> Mismatch | Inconclusive:
+    problem = outcome.problem if outcome.kind == "unclear" else f"it {outcome.problem}"
+    opening = "It cannot be called" if outcome.error == "NoCall" else f"{NOT_LOADED} here"
+    lines = ["", *listing(outcome.lines)]
+    if outcome.kind != "malformed":
+        return at_lines(Inconclusive(f"{opening}: {problem}" + "\n".join(lines)), outcome.lines)
+    problem = f"{NOT_LOADED}: {outcome.problem}."  # no Python would load it
+    error = Mismatch(problem + "\n".join(lines), [], None, outcome.problem, problem)
+    return at_lines(error, outcome.lines)
+
+
 def doubt_of(finding: Finding) -> str:
     """Why the cause may lie with us: with how it was loaded, called, or waited for."""
     candidate, call, outcome = finding.candidate, finding.candidate.call, finding.outcome
@@ -47,8 +61,11 @@ def doubt_of(finding: Finding) -> str:
         return "The call is a guess, so that proves nothing."
     if outcome.is_endless and finding.expected is not NotSeparable and not never_ends(finding):
         return "Nothing shows whether it ever would. If it is only slow, raise the timeout."
-    if call and call.slots and call.slots.doubt:
-        return f"This may not be its fault: {call.slots.doubt}."
+    if call and call.places and call.places.doubt:
+        return f"This may not be its fault: {call.places.doubt}."
+    lacks_a_bias = candidate.bias == "none" and finding.model and finding.model.method.bias
+    if candidate.is_guessed and lacks_a_bias:
+        return NO_BIAS
     if call and call.doubt and not finding.is_replayed:
         return f"This may not be its fault: {call.doubt}."
     return ""
@@ -59,9 +76,9 @@ def never_ends(finding: Finding) -> bool:
     candidate = finding.candidate
     if finding.outcome.kind != "hung":
         return False
-    if (trace := candidate.trace(finding.samples)).is_cut:
+    if is_cut(trace := candidate.trace(finding.samples)):
         return bool(endless_loop(trace))
-    has_ended = any(outcome.kind == "result" for _, outcome in candidate.outcomes.values())
+    has_ended = any(outcome.kind == "result" for _, outcome in candidate.runner.answers.values())
     return has_ended and candidate.runner.slowest < candidate.runner.timeout / 20
 
 
@@ -71,7 +88,7 @@ def what_it_did(finding: Finding) -> list[str]:
     problem = outcome.problem.strip().rstrip(".")
     did = f"{problem[:1].upper()}{problem[1:]}." if outcome.kind == "unclear" else f"It {problem}."
     if outcome.kind == "result":
-        layout = " (bias first)" if call and call.slots and call.slots.bias else ""
+        layout = " (bias first)" if call and call.has_its_bias_apart else ""
         did = f"It ends with the weights {short(outcome.result)}{layout}."
         if isinstance(finding.expected, tuple):
             did += f" They should be {short(candidate.in_its_layout(finding.expected))}."
@@ -79,7 +96,7 @@ def what_it_did(finding: Finding) -> list[str]:
     if is_large(finding.samples):
         text = f"{len(finding.samples):,} samples of {len(finding.samples[0][0]):,} features"
     elif call:
-        text = typed(call, finding.samples, {**candidate.settings, "k": candidate.classes})
+        text = typed(candidate.request(finding.samples))
     return [indent(text, "    "), did]
 
 
@@ -112,7 +129,7 @@ def verdict_on(finding: Finding, test: str = "") -> Mismatch | Inconclusive:
         parts += [*listing(lines), *([reason, doubt] if doubt else [IF_MEANT if text else ""])]
         if call:
             is_open = call.is_guessed and outcome.kind != "unclear" and (doubt or not text)
-            parts += [f"Call: {described(call, candidate.settings)}", ADVICE if is_open else ""]
+            parts += [f"Call: {described(candidate)}", ADVICE if is_open else ""]
         error = Inconclusive("\n".join(filter(None, parts)))
     else:
         parts = list(filter(None, [text, *listing(lines), reason]))

@@ -10,7 +10,8 @@ from ..multiclass import MultiHyp
 from ..runs.method import Method
 from ..runs.results import RESULTS, Returns
 from .calling.requests import Samples, Weights
-from .judging.models import FINEST_GRAIN, Model, Precision, grain
+from .judging.models import Model
+from .judging.replays import FINEST_GRAIN, Precision, grain
 
 ON_INSEPARABLE = "no-answer", "error", "skip"
 TOLERANCE = 1e-9  # where floats must round, as a share of the run's largest weight
@@ -56,36 +57,38 @@ class Task:
     @property
     def models(self) -> list[Model]:
         """A task leaves open what a mean is divided by, and how a pocket counts a score of 0."""
-        ties = list(TIES) if self.classes == 2 else []
-        styles: dict[str, list[Any]] = {
-            "last": [],
-            "averaged": ["with the start", "sum"],
-            "pocket": ties,
-        }
-        return [replace(self.model, style=style) for style in ["", *styles[self.returns]]]
-
-    @property
-    def tie_rule(self) -> str | None:
-        """What a `predict` must make of a score of 0, if the task says."""
-        is_open = self.model.is_on_loss or self.method.margin or self.returns != "last"
-        return None if is_open else self.method.ties
+        styles = ["", "with the start", "sum"] if self.returns == "averaged" else [""]
+        if self.returns == "pocket" and self.classes == 2:
+            styles += TIES
+        return [replace(self.model, style=style) for style in styles]
 
     @property
     def precision(self) -> Precision:
-        numbers = self.model.rate, *self.start
-        is_exact = self.method.traits.is_fixed and max(map(grain, numbers)) <= FINEST_GRAIN
+        is_exact = (
+            self.method.traits.is_fixed and grain(self.model.rate, *self.start) <= FINEST_GRAIN
+        )
         share = (0 if is_exact else TOLERANCE) if self.tolerance is None else float(self.tolerance)
         return Precision(share, of_all=True, is_single=bool(self.tolerance))
 
     @property
-    def settings(self) -> dict[str, Any]:
-        """The values of the names in a call, and the `kind` of learner to look for."""
-        kind = "multiclass" if self.classes > 2 else "PA" if self.model.is_pa else self.returns
-        return {
-            "T": self.method.passes or TO_A_FIT,
-            "rate": self.model.rate,
-            "C": float(getattr(self.method.rule, "c", 1e12)),
-            "margin": float(self.method.margin),
-            "returns": self.returns,
-            "kind": kind,
-        }
+    def kind(self) -> str:
+        """Of the learner to look for in a file."""
+        return "multiclass" if self.classes > 2 else "PA" if self.model.is_pa else self.returns
+
+    @property
+    def settings(self) -> dict[str, float]:
+        """The values of the names in a call."""
+        passes, c = self.method.passes or TO_A_FIT, float(getattr(self.method.rule, "c", 1e12))
+        return {"T": passes, "rate": self.model.rate, "C": c, "margin": float(self.method.margin)}
+
+    def changes_from(self, other: "Task") -> dict[str, Any]:
+        """The keywords of `check` that turn the other task into this one."""
+        changes = {} if self.method.rule == other.method.rule else {"adjust": self.method.rule}
+        for ours, theirs, names in (
+            (self.method, other.method, ["order", "ties", "bias", "margin", "passes", "start"]),
+            (self, other, ["returns", "classes", "tolerance", "inseparable"]),
+        ):
+            changes |= {
+                n: getattr(ours, n) for n in names if getattr(ours, n) != getattr(theirs, n)
+            }
+        return changes

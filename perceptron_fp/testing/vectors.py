@@ -9,10 +9,10 @@ from toolz import concat, unique
 
 from .judging.cases import Case, Cases
 from .judging.matching import replayed, series
-from .judging.models import Unfair
-from .options import as_typed
+from .judging.replays import NoEvidence, Rounding
 from .predictions import answer_for, lead_of, queries_for
 from .tasks import TOLERANCE, Task
+from .wording import as_typed
 
 MOST_BYTES, LARGEST_CASE = 190_000, 20_000
 STREAM, QUERIES = 600, 6  # rows; points besides the first sample
@@ -23,11 +23,12 @@ def as_vector(task: Task, case: Case) -> dict[str, Any]:
     samples = case.samples
     replay = replayed(task.model, case, task.precision)
     ws, is_a_mean = replay.expected(), task.returns == "averaged"
-    if max(replay.peaks) > CANCELLING * max(1, *map(abs, ws)) and not replay.is_exact:
-        raise Unfair
+    is_exact = Rounding.of(task.model, replay.run, task.precision).exact_below > 0
+    if max(replay.peaks) > CANCELLING * max(1, *map(abs, ws)) and not is_exact:
+        raise NoEvidence
     ties = "true" if task.method.ties == "true" else "false"
     points = queries_for(samples[:1], ws) if len(samples[0][0]) < 10 else [samples[0][0]]
-    if is_a_mean or not replay.is_exact:  # then a weight that should be 0 may be a little off
+    if is_a_mean or not is_exact:  # then a weight that should be 0 may be a little off
         noise = CANCELLING * TOLERANCE * max(replay.peaks)
         points = [xs for xs in points if lead_of(ws, xs) > noise * (1 + sum(map(abs, xs)))]
     answers = ((xs, answer_for(ws, xs, ties)) for xs in unique(points, tuple))
@@ -48,7 +49,7 @@ def vectors(task: Task, options: dict[str, Any]) -> str:
     lines, numbers, room = [], Counter[str](), MOST_BYTES
     cases = Cases(task.width, task.classes, task.method.seed or 0)
     for case in concat(series(task.model, cases, one_class=True, stream=STREAM)):
-        with suppress(Unfair):
+        with suppress(NoEvidence):
             name = f"{case.name} ({numbers[case.name] + 1})"
             line = json.dumps({"name": name, **as_vector(task, case)}, separators=(",", ":"))
             if len(line) <= min(room, LARGEST_CASE):

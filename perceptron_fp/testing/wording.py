@@ -16,9 +16,13 @@ def short(value: Any) -> str:
     return f"{value + 0.0:.10g}" if float(value).is_integer() else f"{value:.6g}"
 
 
-def listed(items: Iterable[str], word: str = "and") -> str:
+def as_typed(x: float) -> float:
+    return int(x) if float(x).is_integer() else x
+
+
+def listed(items: Iterable[str]) -> str:
     *others, last = items
-    return f"{', '.join(others)} {word} {last}" if others else last
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def case(samples: Sequence[tuple[list[float], Any]]) -> str:

@@ -293,7 +293,7 @@ def test_progress_on_a_terminal_and_ctrl_c(tmp_path):
 
 def test_fit_speaks_the_protocol():
     request = Request([([2.0**-22, 3.0], T), ([0.0, -9.0], F)])
-    outcome, _ = Program([*COMMAND, "fit", "-"], Path.cwd()).call(request, 60)
+    outcome, _ = Program([*COMMAND, "fit", "-"]).call(Path.cwd(), request, 60)
     assert outcome.result == (1, 2.0**-22, 3)
 
 

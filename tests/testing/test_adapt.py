@@ -6,7 +6,6 @@ import pytest
 
 from perceptron_fp.testing import Inconclusive, Mismatch, adapt, audit, check
 
-from ..common import AND
 from .homework import CLASS, FUNCTION, LISTS
 
 ONE_SAMPLE = """
@@ -109,17 +108,29 @@ def saved(tmp_path):
         (ONE_SAMPLE, "model.train(x, label)", {"rate": 0.5, "ties": "false"}),
         (WITH_ONES, "pla(X1, y)", {"order": "restart", "to_a_fit": True, "bias": "first"}),
         (LABEL_IN_THE_ROW, "train_weights(rows(X, y01), rate, T)", {"ties": "true"}),
-        (WITH_AN_ACCURACY, "fit(X, y)", {"width": 2, "passes": 7}),
-        (IN_COLUMNS, "perceptron(X.T, y[None], params=dict(T=T))", {"passes": 10}),
         (TWO_BRANCHES, "train(X, y01, T)", {"ties": "false"}),
     ],
-    ids=range(8),
+    ids=range(6),
 )
 def test_the_call_is_worked_out_and_shown(saved, text, call, fields):
     profile = audit(saved(text))
     assert call in profile.call
     assert profile.call in str(profile)
     assert {name: getattr(profile, name) for name in fields} == fields
+
+
+@pytest.mark.parametrize(
+    ("text", "call", "passes"),
+    [
+        (WITH_AN_ACCURACY, "fit(X, y)[:3]", 7),
+        (IN_COLUMNS, "perceptron(X.T, y[None], {'T': T})", 10),
+    ],
+    ids=range(2),
+)
+def test_what_the_guess_cannot_serve_passes_with_a_call(saved, text, call, passes):
+    with pytest.raises(Inconclusive):
+        audit(saved(text))
+    assert audit(adapt(saved(text), call)).passes == passes
 
 
 PREDICT = "    def predict(self, inputs):\n"
@@ -179,7 +190,7 @@ def test_a_class_and_a_function():
     namespace = {}
     exec(CLASS + LISTS, namespace)
     assert audit(namespace["Perceptron"]).ties == "true"
-    assert adapt(namespace["train"])(AND) == (-4, 3, 2)
+    assert audit(namespace["train"]).to_a_fit
 
 
 def test_demo_code_is_not_run(saved, tmp_path):

@@ -51,7 +51,7 @@ def test_a_fault_gets_its_own_name_or_is_left_open(fault):
     conventions = {"rate": 0.5, "passes": 10, "ties": "false"}
     learner = Generated(**conventions, fault=fault)
     if not FAULTS[fault]:
-        assert (NAMING in str(caught(learner, Inconclusive))) == (fault == "no test")
+        assert NAMING not in str(caught(learner, Inconclusive))
         return
     error = caught(learner)
     assert FAULTS[fault] in error.diagnosis
@@ -254,7 +254,7 @@ def test_pa_run_to_a_fit(rule):
     ("words", "size", "options"),
     [
         ("out of the norm", lambda loss, xs: loss / norm(xs[1:]), {}),
-        ("only on a mistake", SIZES[pa], {"fails": textbook}),
+        ("This code makes no update", SIZES[pa], {"fails": textbook}),
         ("no learner that", lambda loss, xs: loss / sum(map(abs, xs)) ** 2, {}),
     ],
 )

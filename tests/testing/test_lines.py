@@ -111,7 +111,7 @@ def train(X, y):
 
 
 def test_an_endless_loop_with_no_visits_to_follow(tmp_path):
-    assert caught(tmp_path, BATCH, audit, "train(X, y)", timeout=0.3).lines == (4, 5)
+    assert caught(tmp_path, BATCH, audit, "train(X, y)", timeout=0.3).lines == (3, 4, 5)
 
 
 def test_where_every_update_is_right_none_is_shown(tmp_path):

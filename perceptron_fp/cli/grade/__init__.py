@@ -9,6 +9,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from ...arithmetic.number_types import counted
 from ...arithmetic.values import positive
@@ -18,16 +19,16 @@ from ...testing.calling.requests import printable
 from ...testing.tasks import Task
 from ..check import options_of, task_of
 from ..progress import progress
+from .by_options import ByOptions
 from .gradebook import Gradebook, digest
 from .submissions import stage, submissions_in
-from .ways import ByOptions, ByTests
-from .workers import in_workers
+from .workers import Send, in_workers
 
 BAR = 20  # characters
 MOST_NAMED = 10
 
 
-def way_of(options: Namespace) -> tuple[ByOptions | ByTests, dict[str, object]]:
+def way_of(options: Namespace) -> tuple[Any, dict[str, object]]:
     """How each submission is graded, and what makes this task the same as another."""
     task = task_of(options)
     if not options.tests:
@@ -38,8 +39,10 @@ def way_of(options: Namespace) -> tuple[ByOptions | ByTests, dict[str, object]]:
         raise ValueError("with --tests, the task is in that file; leave out the options of check")
     if not find_spec("pytest"):
         raise ValueError("--tests needs pytest, which is not installed; run: pip install pytest")
+    from .by_tests import ByTests, points_in
+
     tests = Path(options.tests).resolve(strict=True)
-    return ByTests.of(tests, options.time_limit), {"tests": digest(tests)}
+    return ByTests(tests, points_in(tests, options.time_limit)), {"tests": digest(tests)}
 
 
 def run(options: Namespace) -> int:
@@ -49,6 +52,10 @@ def run(options: Namespace) -> int:
     (way, task), out = way_of(options), Path(options.out)
     beside = [Path(path).resolve(strict=True) for path in options.beside]
     ours = [*beside, out.resolve(), Path(options.tests or out).resolve()]
+
+    def work(path: Path, send: Send) -> None:
+        way.work(stage(path, beside, Path.cwd()), send)
+
     with suppress(ImportError):
         import_module("numpy")  # once, and not again for each submission
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -62,7 +69,7 @@ def run(options: Namespace) -> int:
             for each in sys.path
             if Path(each).resolve() not in folders or (Path(each) / "perceptron_fp").is_dir()
         ]
-        jobs = {path.name: partial(way.work, partial(stage, path, beside)) for path in due}
+        jobs = {path.name: partial(work, path) for path in due}
         verdicts: Counter[str] = Counter()
         try:
             with progress() as show:

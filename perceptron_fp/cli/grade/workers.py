@@ -13,7 +13,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 Send = Callable[[Any], object]
-Job = Callable[[Path, Send], object]  # it gets an empty folder, and sends results as it has them
+Job = Callable[[Send], object]  # it runs in an empty folder, and sends results as it has them
 
 
 class Worker(NamedTuple):
@@ -37,9 +37,9 @@ def work(job: Job, folder: Path, pipe: Connection) -> None:
     for stream in range(3):
         os.dup2(nowhere, stream)
     tempfile.tempdir = str(folder)
-    os.chdir(own := tempfile.mkdtemp())
+    os.chdir(tempfile.mkdtemp())
     try:
-        job(Path(own), pipe.send)
+        job(pipe.send)
         pipe.send("")
     except Exception as error:  # no submission may stop the class
         pipe.send(f"It could not be graded: {error}")

@@ -3,33 +3,36 @@
 import ast
 import inspect
 import re
-from collections.abc import Callable, Iterator, Mapping
-from dis import get_instructions
-from functools import cache, partial
+from collections.abc import Mapping
+from functools import cache
 from inspect import Parameter
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from toolz import unique
+from toolz import interleave
 
 from ..calling.requests import Unclear
-from ..following.statements import names
-from .names import FEATURES, LABELS, NEVER_TRAINS, ONE_PASS, PREDICTS, SURE, TRAINS, role
-from .weights import Slots
+from ..following.statements import Line, lines_of, names
+from .names import (
+    ADDS_ONES,
+    ANSWERS_0,
+    ANSWERS_MINUS_1,
+    FEATURES,
+    LABELS,
+    NEVER_TRAINS,
+    SURE,
+    TRAINS,
+    role,
+)
+from .weights import Places
 
-# The features and the labels, in each shape; then the two together.
-SHAPES = [("{X}", "{y}"), ("{X}", "{y}[:, None]"), ("{X}.T", "{y}[None]"), ("{X}.T", "{y}")]
-TOGETHER = ["rows({X}, {y})", "list(zip({X}, {y}))"]
-EACH_SAMPLE = "for _ in range(T):\n    for x, label in zip({X}, {y}):\n        "
 MOST_VARIANTS = 4
-GREEK = "alpha", "alfa", "mu", "nu"
-
-
-Known = Mapping[tuple[str, int | str], str]  # the values in a file's own calls
+Data = Mapping[str, list[str]]  # by parameter, the values that it may get
+Known = Mapping[tuple[str, object], str]  # the values in a file's own calls
 
 
 class NoCall(Unclear):
-    """The code loads, but no call can be made. With no message: this one takes no samples."""
+    """The code loads, but no call can be made."""
 
 
 class Call(NamedTuple):
@@ -37,32 +40,31 @@ class Call(NamedTuple):
 
     text: str
     arrays: bool
-    is_guessed: bool = True
-    learner: str = ""
-    others: tuple[str, ...] = ()  # the learners that are not judged
+    is_guessed: bool
+    learner: str
+    not_judged: str = ""  # a sentence on the other learners
     cause: str = ""  # why no failure can be held against it
     doubt: str = ""  # why none can, unless it replays exactly
     defaults: tuple[str, ...] = ()  # the parameters of unknown meaning that were left alone
-    adds_ones: bool = False  # whether its text speaks of a column of ones
-    has_other_labels: bool = False
-    slots: Slots | None = None
-    predictors: tuple[str, ...] | None = None
+    predictors: tuple[str, ...] | None = None  # ways to call its `predict`, if it has one
+    lines_of_predict: tuple[Line, ...] = ()
+    places: Places | None = None
 
     @property
     def names(self) -> frozenset[str]:
         return names_in(self.text)
 
     @property
-    def not_judged(self) -> str:
-        return f"Not judged: {', '.join(self.others)}." if self.others else ""
+    def has_its_bias_apart(self) -> bool:
+        return bool(self.places and self.places.bias)
 
 
 @cache
 def names_in(text: str) -> frozenset[str]:
-    return names(ast.walk(ast.parse(text)), ast.Load)
+    return names(ast.walk(ast.parse(text)))
 
 
-def parameters(function: Callable[..., Any]) -> list[Parameter]:
+def parameters(function: Any) -> list[Parameter]:
     try:
         every = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
@@ -72,157 +74,96 @@ def parameters(function: Callable[..., Any]) -> list[Parameter]:
     ]
 
 
-def data_of(params: list[Parameter], by_place: bool) -> list[str]:
-    """The parameters for the features and the labels, or the one for both."""
+def trainer_of(cls: Any) -> str:
+    """The method of a class that is named like one or, failing that, is the longest."""
 
-    def is_free(p: Parameter) -> bool:
-        # Books write D for the data, and d for the desired answers.
-        is_from_a_book = by_place and (p.name == "D" or (p.name == "d" and p is not params[0]))
-        is_needed = p.default is p.empty or (p.default is None and by_place and p in params[:2])
-        return is_needed and (role(p.name) is None or is_from_a_book)
+    def rank(name: str) -> tuple[object, ...]:
+        if TRAINS.search(name):
+            return False, name != "fit", name != "train", "update" in name, len(name)
+        return True, -len(lines_of(getattr(cls, name)))
 
-    free = list(filter(is_free, params))
-    labels = [p.name for p in free if LABELS.search(p.name)]
-    features = [
-        p.name for p in free if p.name not in labels and (by_place or FEATURES.search(p.name))
-    ]
-    if features:
-        return [*features[:1], *labels[:1], *features[1:]][:2]
-    return labels[:1] if by_place else []
+    methods = [name for name in dir(cls) if callable(getattr(cls, name, None))]
+    return min((name for name in methods if not NEVER_TRAINS.search(name)), key=rank, default="")
 
 
-def argument_lists(
-    function: Any, data: Mapping[str, str], known: Known, settings: Mapping[str, Any]
-) -> list[str]:
-    """A parameter that nothing gives a value is marked, like <this>."""
-    params, name = parameters(function), getattr(function, "__name__", "")
-    choices, rates = [], [p.name for p in params if role(p.name) == ["rate"]]
+def data_of(function: Any, X: str, y: str, by_place: bool = True) -> Data:
+    """For the parameters that take the features and the labels, or the one that takes both."""
+    params, free = parameters(function), []
     for place, p in enumerate(params):
-        if len(rates) > 1 and p.name in GREEK and p.default is not p.empty:
-            continue  # beside another rate, it is a penalty or a momentum
-        values, is_needed = [data[p.name]] if p.name in data else role(p.name), p.default is p.empty
-        if is_needed and not values:
+        is_needed = p.default is p.empty or (p.default is None and by_place and place < 2)
+        # Books write D for the data, and d for the desired answers.
+        is_from_a_book = by_place and (p.name == "D" or (p.name == "d" and place > 0))
+        if is_needed and (role(p.name) is None or is_from_a_book):
+            free.append(p.name)
+    labels = [name for name in free if LABELS.search(name)]
+    features = [name for name in free if name not in labels and (by_place or FEATURES.search(name))]
+    if features and (others := labels + features[1:]):
+        return {features[0]: [X], others[0]: [y]}
+    return {name: [f"rows({X}, {y})", f"list(zip({X}, {y}))"] for name in features}
+
+
+def argument_lists(function: Any, data: Data, known: Known) -> list[str]:
+    """A parameter that nothing gives a value is marked, like <this>."""
+    params, name, choices = parameters(function), getattr(function, "__name__", ""), []
+    for place, p in enumerate(params):
+        values = data.get(p.name) or role(p.name)
+        if not values and p.default is p.empty:
             own = known.get((name, place)) or known.get((name, p.name)) or f"<{p.name}>"
             is_a_width = len(params) == 1 and not data  # all that a constructor needs
-            values = ["d", "d + 1"] if is_a_width else [own.replace("{", "{{").replace("}", "}}")]
-        is_wanted = values and (p.name in data or values[0] in ("T", "rate", "C", "d", "k"))
-        if values and (is_needed or is_wanted or (values == ["margin"] and settings["margin"])):
-            by_place = is_needed and p.kind != p.KEYWORD_ONLY
-            given = [value if by_place else f"{p.name}={value}" for value in values]
-            is_sure = is_needed or p.name in data or SURE.search(p.name)
-            choices.append(given if is_sure else ["", *given])
+            values = ["d", "d + 1"] if is_a_width else [own]
+        named = [f"{p.name}={value}" for value in values or []]
+        if values and p.default is p.empty:
+            choices.append(named if p.kind == p.KEYWORD_ONLY else values)
+        elif values and (p.name in data or values[0] in ("T", "rate", "C", "margin", "d", "k")):
+            choices.append(named if p.name in data or SURE.search(p.name) else ["", *named])
     return [", ".join(filter(None, chosen)) for chosen in islice(product(*choices), MOST_VARIANTS)]
 
 
-def fillings(data: list[str]) -> list[dict[str, str]]:
-    if not data:
-        return [{}]
-    return [dict(zip(data, shape)) for shape in (SHAPES if len(data) == 2 else zip(TOGETHER))]
+def texts_for(name: str, learner: Any, X: str, y: str, known: Known) -> list[str]:
+    """The likeliest first. There are none if it takes no samples."""
+    if not isinstance(learner, type):
+        data = data_of(learner, X, y)
+        return [f"{name}({given})" for given in argument_lists(learner, data, known) if data]
+    trainer = getattr(learner, method := trainer_of(learner), None)
+    late = data_of(trainer, X, y)
+    early = data_of(learner, X, y, by_place=not late)
+    if not (trainer and (early or late)):
+        return []
+    models = [f"{name}({made})" for made in argument_lists(learner, early, known)]
+    pairs = product(models, argument_lists(trainer, late, known))
+    texts = [f"{model}.{method}({given})" for model, given in pairs]
+    if len(late) == 2 and not early:  # it may take one sample at a call
+        loops = f"for _ in range(T):\n    for x, label in zip({X}, {y}):\n        model.{method}"
+        given = argument_lists(trainer, data_of(trainer, "x", "label"), known)[0]
+        texts += [f"model = {model}\n{loops}({given})" for model in models]
+    return texts
 
 
-def option_tables(function: Any, params: list[Parameter]) -> dict[str, str]:
-    """A value for a parameter such as `params={}`, from the keys that the code spells out."""
-    constants = getattr(getattr(function, "__code__", None), "co_consts", ())
-    roles = {key: role(key) for key in constants if isinstance(key, str) and key.isidentifier()}
-    pairs = [f"{key}={own[0]}" for key, own in roles.items() if own and own[0] in ("T", "rate")]
-    tables = [p.name for p in params if isinstance(p.default, dict)]
-    return {tables[0]: f"dict({', '.join(pairs)})"} if tables and pairs else {}
-
-
-def trainer_of(cls: type) -> str:
-    """The method that is named like one or, failing that, has a loop."""
-    methods = [n for n in dir(cls) if not NEVER_TRAINS.search(n) and callable(getattr(cls, n))]
-    codes = {name: getattr(getattr(cls, name), "__code__", None) for name in methods}
-    looping = [
-        n
-        for n, code in codes.items()
-        if code and any("BACKWARD" in i.opname for i in get_instructions(code))
-    ]
-    if not (found := list(filter(TRAINS.search, methods)) or looping):
-        raise NoCall
-    order = {"fit": 0, "train": 1}
-    return min(
-        found, key=lambda n: (order.get(n, 2), "update" in n, bool(ONE_PASS.search(n)), len(n))
+def guesses(name: str, learner: Any, text: str, known: Known, classes: int) -> list[str]:
+    """Under each coding of the labels; with a column of ones too, if its text speaks of one."""
+    labels = ["y", "y12"] if classes > 2 else ["y", "y01"]
+    if classes == 2 and ANSWERS_0.search(text) and not ANSWERS_MINUS_1.search(text):
+        labels.reverse()
+    if classes == 2 and "== 2" in text:
+        labels += "y12", "y21"
+    rows = ["X1", "X"] if ADDS_ONES.search(text) else ["X"]
+    texts = list(
+        interleave(texts_for(name, learner, X, y, known) for X, y in product(rows, labels))
     )
-
-
-def calls_of_a_class(
-    name: str, cls: type, method: str, lists: Callable[[Any, Mapping[str, str]], list[str]]
-) -> Iterator[str]:
-    trainer = getattr(cls, method)
-    params, later = parameters(cls), parameters(trainer)
-    early_data, data = data_of(params, by_place=False), data_of(later, by_place=True)
-    if not data and not (early_data := early_data or data_of(params, by_place=True)):
-        raise NoCall
-    takes_passes = any(role(p.name) == ["T"] for p in [*params, *later])
-    earlies, lates = fillings(early_data), fillings(data)
-    for early, late in zip(earlies, lates) if early_data and data else product(earlies, lates):
-        for made, given in product(lists(cls, early), lists(trainer, late)):
-            if ONE_PASS.search(method) and not takes_passes:
-                yield f"model = {name}({made})\nfor _ in range(T):\n    model.{method}({given})"
-            else:
-                yield f"{name}({made}).{method}({given})"
-    if len(data) == 2 and not early_data:
-        for made, given in product(lists(cls, {}), lists(trainer, dict(zip(data, ["x", "label"])))):
-            yield f"model = {name}({made})\n{EACH_SAMPLE}model.{method}({given})"
-
-
-def templates(
-    name: str, learner: Any, known: Known, settings: Mapping[str, Any]
-) -> tuple[list[str], tuple[str, ...]]:
-    """Calls in which {X} and {y} are still open, likeliest first; and what they leave alone."""
-    lists, params = partial(argument_lists, known=known, settings=settings), parameters(learner)
-    if isinstance(learner, type):
-        params += parameters(getattr(learner, method := trainer_of(learner)))
-        texts = list(calls_of_a_class(name, learner, method, lists))
-    elif data := data_of(params, by_place=True):
-        every = (filling | option_tables(learner, params) for filling in fillings(data))
-        texts = [f"{name}({given})" for filling in every for given in lists(learner, filling)]
-    else:
-        raise NoCall
-    if unknown := re.findall(r"<(\w+)>", texts[0]):
-        text = texts[0].format(X="X", y="y")
+    if texts and (unknown := re.findall(r"<(\w+)>", texts[0])):
         raise NoCall(
             f"nothing says what its parameter {unknown[0]} is. Put a value, or one of T, rate and "
-            f'd, in place of each <name> here, and pass it:\n    --call "{text}"'
+            f'd, in place of each <name> here, and pass it:\n    --call "{texts[0]}"'
         )
-    left = (p.name for p in params if p.default is not p.empty and role(p.name) is None)
-    return texts, tuple(name for name in left if f"{name}=" not in texts[0])
+    return texts
 
 
-def label_codings(nodes: list[ast.AST], classes: int) -> list[str]:
-    """Those that its literals point to come first."""
-    if classes > 2:
-        return ["y", "y12"]
-    outcomes, compared = list[ast.expr](), set[str]()
-    for node in nodes:
-        match node:
-            case ast.IfExp():
-                outcomes += node.body, node.orelse
-            case ast.Return(value=ast.expr() as value):
-                outcomes.append(value)
-            case ast.Call(func=ast.Attribute(attr="where")):
-                outcomes += node.args
-            case ast.Compare(ops=[ast.Eq()]):
-                compared.add(ast.unparse(node.comparators[0]))
-    said = {ast.unparse(node).removesuffix(".0") for node in outcomes}
-    usual = ["y01", "y"] if "0" in said and "-1" not in said else ["y", "y01"]
-    return [*usual, "y12", "y21"] if "2" in compared else usual
-
-
-def predictors(owner: Mapping[str, Any], prefix: str) -> tuple[str, ...] | None:
-    """Ways to call its `predict` on the queries Q, or on each query q. None if it has none."""
-    if not (found := [n for n, f in owner.items() if PREDICTS.search(n) and callable(f)]):
-        return None
-    name = min(found, key=lambda name: (name != "predict", len(name)))
-    params = [p for p in parameters(owner[name]) if p.default is p.empty]
-    kinds = {"w": "weights", "0.0": "bias"}
-    roles = [kinds.get((role(p.name) or [""])[0], "{}") for p in params]
-    roles = [
-        "bias" if r == "weights" and "weights" in roles[:i] else r for i, r in enumerate(roles)
-    ]
-    if roles.count("{}") != 1:
+def predictors(name: str, function: Any) -> tuple[str, ...]:
+    """Ways to call it on the queries Q, or on each query q. Q1 and q1 have a 1 in front."""
+    arguments: list[str] = []
+    for p in (p for p in parameters(function) if p.default is p.empty):
+        kind = {"w": "weights", "0.0": "bias"}.get((role(p.name) or [""])[0], "{}")
+        arguments.append("bias" if kind == "weights" and kind in arguments else kind)
+    if arguments.count("{}") != 1:
         return ()
-    return tuple(
-        unique(f"{prefix}{name}({', '.join(roles)})".format(q) for q in ("Q", "q", "Q1", "q1"))
-    )
+    return tuple(f"{name}({', '.join(arguments)})".format(q) for q in ("Q", "q", "Q1", "q1"))

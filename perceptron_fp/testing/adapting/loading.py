@@ -17,12 +17,13 @@ from typing import Any, NamedTuple, Self
 
 from ..calling.requests import Unclear
 from ..following.statements import line_at, names
-from .needs import DEFINITIONS, IMPORTS, Function, bound_by, needed, parts_in_use
+from .needs import DEFINITIONS, IMPORTS, bound_by, needed, parts_in_use
 from .notebooks import BIND_NAMES, cells_of, magic_in
 
-PLOTTING = "matplotlib", "mpl_toolkits", "seaborn", "plotly"
-DRAWING = *PLOTTING, "IPython", "tkinter", "pygame", "turtle"
-MODULE = "submission"
+DRAWING = re.compile(
+    r"(import|from) (matplotlib|mpl_toolkits|seaborn|plotly|IPython|tkinter|pygame|turtle)\b[^*]*"
+)
+LAZY_HINTS = __future__.annotations.compiler_flag
 
 
 class Nothing:
@@ -31,16 +32,13 @@ class Nothing:
     def __call__(self, *_: object, **__: object) -> Self:
         return self
 
-    def __getattr__(self, _: str) -> Self:
-        return self
-
     def __iter__(self) -> Iterator[Self]:
         """As many values as the statement that asks for them unpacks."""
         frame = sys._getframe(1)
         operation, count = frame.f_code.co_code[frame.f_lasti : frame.f_lasti + 2]
         return iter([self] * (count if opname[operation] == "UNPACK_SEQUENCE" else 1))
 
-    __getitem__ = __setitem__ = __enter__ = __add__ = __sub__ = __mul__ = __call__
+    __getattr__ = __getitem__ = __setitem__ = __enter__ = __add__ = __sub__ = __mul__ = __call__
     __radd__ = __rsub__ = __rmul__ = __truediv__ = __neg__ = __call__
 
     def __exit__(self, *_: object) -> None:
@@ -51,7 +49,9 @@ class Loaded(NamedTuple):
     """`cause` says what the code did not get as its author's Python would have given it."""
 
     namespace: dict[str, Any]
-    cause: str
+    text: str  # of all the code that is in use
+    cause: str = ""
+    constants: frozenset[str] = frozenset()  # the names that the file assigns to
 
 
 def register(file: str, text: str) -> None:
@@ -62,7 +62,7 @@ def register(file: str, text: str) -> None:
 def top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
     """As when it is run as a script."""
     for node in body:
-        if isinstance(node, ast.If) and "__name__" in names(ast.walk(node.test), ast.Load):
+        if isinstance(node, ast.If) and "__name__" in names(ast.walk(node.test)):
             yield from top_level(node.body)
         elif isinstance(node, ast.Import):
             yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
@@ -71,10 +71,7 @@ def top_level(body: list[ast.stmt]) -> Iterator[ast.stmt]:
 
 
 def is_for_drawing(node: ast.stmt) -> bool:
-    if not isinstance(node, IMPORTS) or bound_by(node) == {"*"}:
-        return False
-    module = node.module or "" if isinstance(node, ast.ImportFrom) else node.names[0].name
-    return module.partition(".")[0] in DRAWING
+    return isinstance(node, IMPORTS) and bool(DRAWING.fullmatch(ast.unparse(node)))
 
 
 class Source:
@@ -84,14 +81,10 @@ class Source:
         self.path, self.files, self.broken = path, dict[ast.stmt, str](), dict[str, SyntaxError]()
         is_notebook = path.suffix.lower() == ".ipynb"
         try:
-            if is_notebook:
-                parts = list(cells_of(path))
-            else:
-                parts = [(str(path), decode_source(path.read_bytes()))]
+            parts = cells_of(path) if is_notebook else {str(path): decode_source(path.read_bytes())}
         except (UnicodeError, SyntaxError):
             raise Unclear(f"{path.name} is not UTF-8, and declares no other encoding.") from None
-        self.text = "\n".join(text for _, text in parts)
-        for file, text in parts:
+        for file, text in parts.items():
             register(file, text)
             try:
                 self.files |= dict.fromkeys(top_level(ast.parse(text, file).body), file)
@@ -99,9 +92,9 @@ class Source:
                 if not is_notebook:
                     raise
                 self.broken[text] = error
-        self.body = list(self.files)
+        self.text, self.body = "\n".join(parts.values()), list(self.files)
         for node in (part for each in self.body for part in ast.walk(each)):
-            if isinstance(node, ast.arg | Function):  # so that only its hints need no library
+            if isinstance(node, ast.arg | ast.FunctionDef):  # so that a hint alone needs no library
                 setattr(node, "annotation" if isinstance(node, ast.arg) else "returns", None)
         self.definitions = {node.name: node for node in self.body if isinstance(node, DEFINITIONS)}
 
@@ -109,39 +102,32 @@ class Source:
         line = line_at(self.files[node], node.lineno)
         return f"line {line.number} of {Path(line.file).name} ({line.text.strip()[:60]})"
 
-    def nodes(self, wanted: frozenset[str]) -> list[ast.AST]:
-        """All the syntax that these names lead to."""
-        run, _, known = needed(self.body, wanted)
-        return [n for node in run for part in parts_in_use(node, known) for n in ast.walk(part)]
-
     @cache  # noqa: B019  # a Source lives as long as its process
-    def plan(self, wanted: frozenset[str]) -> tuple[list[tuple[ast.stmt, CodeType]], list[str]]:
-        """The code to run, and what is left out although it may matter."""
+    def plan(self, wanted: frozenset[str]) -> tuple[dict[ast.stmt, CodeType], Loaded]:
+        """The code to run, and what is known before it runs."""
         run, demo, known = needed(self.body, wanted)
         causes = [f"{self.place(node)} was left out as part of its demo" for node in demo]
-        for node in self.body:
-            if any(name in BIND_NAMES for part in ast.walk(node) for name in magic_in(part)[:1]):
-                causes.append(f"the magic in {Path(self.files[node]).name} was not run")
-            if node in run and is_for_drawing(node):
-                causes.append(f"it draws, and got a stand-in for {self.place(node)}")
+        causes += [f"it got a stand-in for {self.place(n)}" for n in run if is_for_drawing(n)]
         for text, error in self.broken.items():
             if known & set(re.findall(r"\w+", text)) - set(dir(builtins)):
                 cell = Path(error.filename or "").name
                 causes.append(f"{cell} was left out, as its line {error.lineno} is not Python")
-        if "get_ipython" in known:
+        magics = {name for n in self.body for part in ast.walk(n) for name in magic_in(part)[:1]}
+        if "get_ipython" in known or magics & BIND_NAMES:
             causes.append("it uses a magic or the shell, which was not run")
-        flags = __future__.annotations.compiler_flag if "import annotations" in self.text else 0
-        compiled = [(n, compile(ast.Module([n], []), self.files[n], "exec", flags)) for n in run]
-        return compiled, causes
+        codes = {n: compile(ast.Module([n], []), self.files[n], "exec", LAZY_HINTS) for n in run}
+        text = "\n".join(ast.unparse(part) for node in run for part in parts_in_use(node, known))
+        constants = frozenset().union(*(bound_by(n) for n in run if isinstance(n, ast.Assign)))
+        return codes, Loaded({}, text, next(iter(causes), ""), constants)
 
     def load(self, wanted: frozenset[str]) -> Loaded:
         """A fresh namespace with these names, and all that they need."""
-        statements, causes = self.plan(wanted)
-        sys.modules[MODULE] = module = ModuleType(MODULE)
-        namespace, failures = vars(module), []
+        (codes, planned), failures = self.plan(wanted), []
+        sys.modules["submission"] = module = ModuleType("submission")
+        namespace = vars(module)
         namespace |= dict.fromkeys(["print", "display", "get_ipython"], Nothing())
         namespace["__file__"] = str(self.path)
-        for node, code in statements:
+        for node, code in codes.items():
             try:
                 if is_for_drawing(node):
                     namespace |= dict.fromkeys(bound_by(node), Nothing())
@@ -149,4 +135,4 @@ class Source:
                     exec(code, namespace)
             except (Exception, SystemExit) as error:
                 failures.append(f"{self.place(node)} raised {type(error).__name__}: {error}"[:300])
-        return Loaded(namespace, next(iter([*failures, *causes]), ""))
+        return planned._replace(namespace=namespace, cause=next(iter(failures), planned.cause))

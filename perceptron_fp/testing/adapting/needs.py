@@ -17,7 +17,7 @@ def outside_functions(node: ast.AST) -> Iterator[ast.AST]:
             yield from outside_functions(child)
 
 
-def root_of(node: ast.AST) -> str | None:
+def root_of(node: ast.AST) -> str:
     """The variable that `a.b[c]` is a part of."""
     while isinstance(node, ast.Attribute | ast.Subscript):
         node = node.value
@@ -40,45 +40,38 @@ def own_variables(node: ast.AST) -> set[str]:
     own = {part.arg for part in parts if isinstance(part, ast.arg)}
     own |= {p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Store)}
     own -= {name for part in parts if isinstance(part, ast.Global) for name in part.names}
-    return own - names((part for each in node.args.defaults for part in ast.walk(each)), ast.Load)
+    return own - names(ast.walk(node.args))
 
 
 def read_by(node: ast.AST) -> set[str]:
     parts = list(ast.walk(node))
     updated = (root_of(part.target) for part in parts if isinstance(part, ast.AugAssign))
-    return {*names(parts, ast.Load), *filter(None, updated)} - own_variables(node)
+    return {*names(parts), *filter(None, updated)} - own_variables(node)
 
 
 def changed_by(node: ast.AST, functions: Mapping[str, ast.AST]) -> set[str]:
     """What it binds, what it calls a method of for its effect, and what its calls change."""
     found = bound_by(node)
     for part in outside_functions(node):
-        if isinstance(part, ast.Expr) and isinstance(call := part.value, ast.Call):
-            found.add((root_of(call.func) or "") if isinstance(call.func, ast.Attribute) else "")
-        if isinstance(part, ast.Call) and isinstance(
-            own := functions.get(root_of(part.func) or ""), Function
-        ):
-            others = {name: each for name, each in functions.items() if each is not own}
-            inner = set().union(*(changed_by(statement, others) for statement in own.body))
-            found |= inner - own_variables(own)
-            if inner & {argument.arg for argument in own.args.args}:
-                found.update(filter(None, map(root_of, part.args)))
+        match part:
+            case ast.Expr(value=ast.Call(func=ast.Attribute() as method)):
+                found.add(root_of(method))
+            case ast.Call() if isinstance(own := functions.get(root_of(part.func)), Function):
+                others = {name: each for name, each in functions.items() if each is not own}
+                inner = set().union(*(changed_by(statement, others) for statement in own.body))
+                found |= inner - own_variables(own)
+                if inner & {argument.arg for argument in own.args.args}:
+                    found.update(map(root_of, part.args))
     return found - {""}
 
 
 def parts_in_use(node: ast.AST, known: set[str]) -> list[ast.AST]:
     """A method counts only if it is named, unless a base class may call it."""
-    if not isinstance(node, ast.ClassDef):
+    if not isinstance(node, ast.ClassDef) or any(name_of(b) != "object" for b in node.bases):
         return [node]
-    has_a_base = any(ast.unparse(base) != "object" for base in node.bases)
-    return [
-        part
-        for part in [*node.bases, *node.decorator_list, *node.body]
-        if has_a_base
-        or not isinstance(part, Function)
-        or f".{part.name}" in known
-        or part.name[:2] == "__"
-    ]
+    methods = (part for part in node.body if isinstance(part, Function) and part.name[:2] != "__")
+    unused = [method for method in methods if f".{method.name}" not in known]
+    return [part for part in [*node.decorator_list, *node.body] if part not in unused]
 
 
 def needed(

@@ -2,7 +2,6 @@
 
 import ast
 import json
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from ...extras import needs_extra
 from ..calling.requests import Unclear
 
 RUN_THEIR_BODY = "time", "capture", "prun"
-BIND_NAMES = "run", "pylab", "load", "store"
+BIND_NAMES = {"run", "pylab", "load", "store"}
 
 
 def magic_in(node: ast.AST) -> tuple[str, ...]:
@@ -39,13 +38,13 @@ def as_python(cell: str) -> str:
     return text
 
 
-def cells_of(path: Path) -> Iterator[tuple[str, str]]:
-    """Each code cell's name and text. All cells count, from 1."""
+def cells_of(path: Path) -> dict[str, str]:
+    """Each code cell's text, by its name. All cells count, from 1."""
     try:
         cells = json.loads(path.read_bytes())["cells"]
         sources = ["".join(cell["source"]) if cell["cell_type"] == "code" else "" for cell in cells]
     except (ValueError, KeyError, TypeError):
         raise Unclear(f"{path.name} is not a notebook in Jupyter's format.") from None
-    for number, source in enumerate(sources, 1):
-        if source.strip():
-            yield f"{path}, cell {number}", as_python(source)
+    return {
+        f"{path}, cell {n}": as_python(text) for n, text in enumerate(sources, 1) if text.strip()
+    }

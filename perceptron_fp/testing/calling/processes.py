@@ -29,6 +29,11 @@ class Group:
         self.leader = Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
         self.id = self.leader.pid
 
+    def join(self) -> None:
+        """For a forked child, which must not keep the leader waiting."""
+        os.setpgid(0, self.id)
+        os.close(self.leader.stdin.fileno())  # type: ignore[union-attr]
+
     def members(self) -> Iterator[list[str]]:
         every = map(status, Path("/proc").glob("[0-9]*/stat"))
         return (fields for fields in every if fields and int(fields[GROUP]) == self.id)

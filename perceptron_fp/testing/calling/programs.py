@@ -2,14 +2,13 @@
 
 import os
 import re
-import selectors
 import signal
-from collections.abc import Sequence
 from pathlib import Path
 from reprlib import repr as brief
-from subprocess import PIPE, Popen
+from subprocess import Popen
 from tempfile import TemporaryFile
-from typing import Any
+from time import sleep
+from typing import NamedTuple
 
 from .processes import Group, Stopwatch
 from .requests import Outcome, Request, Samples, as_weights, printable
@@ -26,72 +25,61 @@ def as_table(samples: Samples) -> str:
     return "".join(f"{' '.join(map(cell, [*xs, y]))}\n" for xs, y in samples)
 
 
-class Program:
-    can_trace = can_restart = False  # every call starts afresh anyway
+class Program(NamedTuple):
+    words: list[str]
 
-    def __init__(self, command: Sequence[str], folder: Path) -> None:
+    def call(self, folder: Path, request: Request, seconds: float) -> tuple[Outcome, float]:
         """It runs in this copy of the current folder. A path that the copy lacks is made whole."""
-        self.command, self.folder = list(command), folder
-        for i, word in enumerate(command):
+        words = list(self.words)
+        for i, word in enumerate(words):
             is_path = os.path.exists(word) and (i > 0 or os.sep in word)
             if is_path and (os.path.islink(word) or ".." in word or not (folder / word).exists()):
-                self.command[i] = os.path.abspath(word)
-
-    def reset(self) -> None:
-        """Nothing runs between two calls."""
-
-    def call(self, request: Request, seconds: float) -> tuple[Outcome, float]:
-        group = Group()
-        watch = Stopwatch(group.members, seconds)
-        try:
-            # A file as standard input cannot block us, whether or not the program reads it.
-            with TemporaryFile() as rows:
-                rows.write(as_table(request.samples).encode())
-                rows.seek(0)
-                place: Any = {"cwd": self.folder, "process_group": group.id}
-                process = Popen(self.command, stdin=rows, stdout=PIPE, stderr=PIPE, **place)
-        except OSError as error:
-            group.kill()
-            raise ValueError(f"cannot start {self.command[0]!r}: {error.strerror}") from None
-        with process:
+                words[i] = os.path.abspath(word)
+        # Unlike pipes, files cannot block us, whatever the program reads or leaves open.
+        with TemporaryFile() as rows, TemporaryFile() as output, TemporaryFile("a+b") as errors:
+            rows.write(as_table(request.samples).encode())
+            rows.seek(0)
+            group, process = Group(), None
+            watch = Stopwatch(group.members, seconds)
             try:
-                return outcome_of(process, watch), watch.seconds
+                process = Popen(
+                    words,
+                    stdin=rows,
+                    stdout=output,
+                    stderr=errors,
+                    cwd=folder,
+                    process_group=group.id,
+                )
+                while process.poll() is None and output.tell() <= OUTPUT_LIMIT:
+                    if overrun := watch.overrun():
+                        return overrun, watch.seconds
+                    if errors.seek(0, os.SEEK_END) > OUTPUT_LIMIT:
+                        errors.truncate(0)
+                    sleep(0.0005)
+            except OSError as error:
+                raise ValueError(f"cannot start {words[0]!r}: {error.strerror}") from None
             finally:
-                process.kill()
                 group.kill()
+                if process:
+                    process.kill()
+                    process.wait()
+            output.seek(0)
+            errors.seek(max(0, errors.seek(0, os.SEEK_END) - ERRORS_SHOWN))
+            return finished(
+                process.returncode, output.read(OUTPUT_LIMIT + 1), errors.read()
+            ), watch.seconds
 
 
-def outcome_of(process: "Popen[bytes]", watch: Stopwatch) -> Outcome:
-    output, errors = bytearray(), bytearray()
-    with selectors.DefaultSelector() as selector:
-        for pipe, received in (process.stdout, output), (process.stderr, errors):
-            if pipe:
-                selector.register(pipe, selectors.EVENT_READ, received)
-        while not (overrun := watch.overrun()):
-            # Its children may hold the pipes open, so the end is its own exit.
-            ended = process.poll() is not None
-            ready = selector.select(0 if ended else 0.01 if selector.get_map() else 0.0002)
-            for key, _ in ready:
-                key.data.extend(chunk := os.read(key.fd, 65536))
-                if not chunk:
-                    selector.unregister(key.fileobj)
-            del errors[:-ERRORS_SHOWN]
-            if len(output) > OUTPUT_LIMIT:
-                return Outcome("malformed", problem=f"printed more than {OUTPUT_LIMIT:,} bytes")
-            if ended and not ready:
-                texts = (printable(data.decode(errors="replace")) for data in (output, errors))
-                return finished(process.returncode, *texts)
-    return overrun
-
-
-def finished(status: int, output: str, errors: str) -> Outcome:
-    said = f", and wrote to standard error:\n{errors.rstrip()}\n" if errors.strip() else ""
+def finished(status: int, output: bytes, errors: bytes) -> Outcome:
+    printed, said = (printable(data.decode(errors="replace")).strip() for data in (output, errors))
+    said = f", and wrote to standard error:\n{said}\n" if said else ""
+    if len(output) > OUTPUT_LIMIT:
+        return Outcome("malformed", problem=f"printed more than {OUTPUT_LIMIT:,} bytes")
     if status < 0:
         return Outcome("raised", problem=f"was killed by {signal.strsignal(-status)!r}{said}")
     if status:
         return Outcome("raised", problem=f"exited with status {status}{said}")
-    words = output.split()
-    if not words or not all(map(NUMBER.fullmatch, words)):
-        shown = brief(output.strip()) if words else "nothing"
+    if not printed or not all(map(NUMBER.fullmatch, printed.split())):
+        shown = brief(printed) if printed else "nothing"
         return Outcome("malformed", problem=f"printed {shown}, not its weights alone{said}")
-    return as_weights(list(map(float, words)))
+    return as_weights(list(map(float, printed.split())))

@@ -10,7 +10,7 @@ from reprlib import repr as brief
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from ...arithmetic.values import label, number, plain, row
+from ...arithmetic.values import number, plain, row
 from ..following.recording import recorded
 from ..following.statements import Line, where_raised
 
@@ -29,10 +29,11 @@ class Request(NamedTuple):
     """`wants` is "weights", or "trace" for its lines too. Adapted code knows others."""
 
     samples: Samples
+    classes: int = 2
+    call: Any = None  # how adapted code is called
+    settings: Mapping[str, float] = {}  # the values of T, rate, C and margin
     wants: str = "weights"
     queries: tuple[str, list[list[float]]] = "", []  # how to call its `predict`, and on what
-    call: Any = None  # for adapted code: how to call it, and the values of T, rate, C and k
-    settings: Mapping[str, Any] = {}
     seed: int = 0  # of the usual random generators
 
 
@@ -80,22 +81,7 @@ def weights_job(candidate: Callable[[Samples], Any], request: Request) -> Outcom
         return Outcome("wrote", problem=f"changed its input to {brief(given)}")
     if any(returned is xs for xs, _ in given):
         return Outcome("wrote", problem="returned one of its input rows, not a copy")
-    return as_weights(returned, request.settings.get("k", 2))
-
-
-def classifier_job(candidate: Callable[[Samples], Any], request: Request) -> Outcome:
-    """Its "weights" are its answers for the samples."""
-
-    def answers(samples: Samples) -> list[object]:
-        if not callable(classify := candidate(samples)):
-            raise TypeError(f"it returned {brief(classify)}, not a classifier")
-        given = [classify(xs) for xs, _ in copy_of(request.samples)]
-        try:
-            return list(map(label, given))
-        except ValueError as error:
-            raise ValueError(f"it gave an answer that is no label: {error}") from None
-
-    return weights_job(answers, request)
+    return as_weights(returned, request.classes)
 
 
 def perform(job: Job, request: Request) -> Outcome:
@@ -166,7 +152,5 @@ def seeded(seed: int) -> Iterator[None]:
 
 def printable(text: str) -> str:
     """Text that cannot steer the user's terminal."""
-    lines = text.replace("\r\n", "\n")
-    return "".join(
-        c if c.isprintable() or c in "\n\t" else "\N{REPLACEMENT CHARACTER}" for c in lines
-    )
+    kept = (c if c.isprintable() or c in "\n\t" else "\ufffd" for c in text.replace("\r\n", "\n"))
+    return "".join(kept)

@@ -1,30 +1,33 @@
-"""The calls to one candidate: how long each may take, and what came of them."""
+"""The calls to one candidate. This is the one value that changes while it is judged."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import TypeVar
 
-from ...arithmetic.values import positive
-from .callers import Caller
 from .requests import Outcome, Request
 
 T = TypeVar("T")
+Caller = Callable[[Request, float], tuple[Outcome, float]]  # given seconds, and those that it took
 
 SEARCH = 100_000  # visits to samples in the replays of one search: about two seconds
-TIMEOUT, LONGEST_TIMEOUT = 5.0, 86_400  # seconds of work
+TIMEOUT = 5.0  # seconds of work
 FIRST_CALL = 4  # times the timeout, for a call that may have to import or compile
 BRIEFLY = 0.3  # seconds, where a hang is likely
 
 
+@dataclass
 class Runner:
-    """`progress` is told of each call. `seconds` is their work."""
+    """`progress` is told of each call. `seconds` is their work, and `visits` is our own."""
 
-    def __init__(self, caller: Caller, timeout: float, progress: Callable[[str], object]) -> None:
-        if positive(timeout, "timeout") > LONGEST_TIMEOUT:
-            raise ValueError(f"timeout must be at most a day, {LONGEST_TIMEOUT} seconds")
-        self.caller, self.timeout, self.progress = caller, float(timeout), progress
-        self.calls, self.seconds, self.slowest = 0, 0.0, 0.0
-        self.visits = 0  # the oracle's own work, in replays
-        self.has_begun = False  # whether it has been seen to get past its imports
+    caller: Caller
+    timeout: float
+    progress: Callable[[str], object]
+    kind: str  # "program", "process" or "thread"
+    answers: dict[str, tuple[Request, Outcome]] = field(default_factory=dict)
+    seconds: float = 0
+    slowest: float = 0
+    visits: int = 0
+    has_begun: bool = False  # whether it has been seen to get past its imports
 
     @property
     def is_tired(self) -> bool:
@@ -39,22 +42,24 @@ class Runner:
             if self.visits > most:
                 return
 
+    def once(self, request: Request, ask: Callable[[Request], Outcome] | None = None) -> Outcome:
+        """The same request is not made again."""
+        if (key := repr(request)) not in self.answers:
+            self.answers[key] = request, (ask or self.call)(request)
+        return self.answers[key][1]
+
     def call(self, request: Request, wait: float | None = None) -> Outcome:
         """`wait` is a shorter allowance than the timeout."""
-        self.calls += 1
-        self.progress(f"call {self.calls}")
+        self.progress(f"case {len(self.answers) + 1}")
         allowance = self.timeout * (1 if self.has_begun else FIRST_CALL)
         if wait:
             allowance = min(allowance, max(wait, 4 * self.slowest))
-        if "trace" in request.wants:  # our own work is no part of its allowance
-            allowance += 1
-        outcome, seconds = self.caller.call(request, allowance)
-        if "trace" in request.wants:
-            self.has_begun |= bool(outcome.extra and outcome.extra.is_cut)
-        elif outcome.is_endless:
-            self.seconds += seconds if self.has_begun and not wait else 0
-        elif request.samples:
-            if self.has_begun:
-                self.seconds, self.slowest = self.seconds + seconds, max(self.slowest, seconds)
-            self.has_begun = True
+        if request.wants == "trace":  # our own work is no part of its allowance
+            return self.caller(request, allowance + 1)[0]
+        outcome, seconds = self.caller(request, allowance)
+        if self.has_begun and not (wait and outcome.is_endless):
+            self.seconds += seconds
+        if self.has_begun and not outcome.is_endless:
+            self.slowest = max(self.slowest, seconds)
+        self.has_begun |= bool(request.samples) and not outcome.is_endless
         return outcome

@@ -3,20 +3,15 @@
 import ast
 import linecache
 import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from traceback import walk_tb
 from typing import NamedTuple
 
 CALL = "<call>"  # the file name of the code that calls an adapted learner
-LIBRARIES = (
-    str(Path(__file__).parents[2]) + "/",
-    *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    "<frozen",
-)
-LOOPS, TESTS = ("For", "While"), ("If", "While")
-DECIDING_FUNCTIONS = {".sign", ".heaviside", ".argmax", ".maximum", "max"}
+LIBRARIES = str(Path(__file__).parents[2]) + "/", sysconfig.get_path("stdlib"), "<frozen"
+LOOPS = "For", "While"
 
 
 class Line(NamedTuple):
@@ -28,15 +23,15 @@ class Line(NamedTuple):
 class Statement(NamedTuple):
     """A simple statement, or the head of an `if` or a loop. An attribute is named like ".w"."""
 
-    lines: tuple[Line, ...]
     kind: str  # the name of its class in `ast`
-    reads: frozenset[str]
-    writes: frozenset[str]
-    indexes: frozenset[str]  # the names between its square brackets
-    picks: frozenset[tuple[str, str]]  # such as X and i, for X[i]
-    inside: tuple[Line, ...]  # the heads of the blocks that hold it, innermost first
-    decides: bool  # whether it compares
-    computes: bool  # whether it has an operator or a constant
+    lines: tuple[Line, ...] = ()
+    block: range = range(0)  # the numbers of the lines under a head
+    reads: frozenset[str] = frozenset()
+    writes: frozenset[str] = frozenset()
+    picks: frozenset[tuple[str, str]] = frozenset()  # such as X and i, for X[i]
+
+    def holds(self, other: "Statement") -> bool:
+        return any(line.number in self.block for line in other.lines)
 
 
 def is_own(file: str) -> bool:
@@ -48,74 +43,55 @@ def line_at(file: str, number: int) -> Line:
     return Line(file, number, linecache.getline(file, number).rstrip())
 
 
+def lines_of(function: object) -> tuple[Line, ...]:
+    """Those that run, from its `def` on."""
+    if not (code := getattr(function, "__code__", None)):
+        return ()
+    numbers = {number for *_, number in code.co_lines() if number}
+    return tuple(line_at(code.co_filename, number) for number in sorted(numbers))
+
+
 def where_raised(error: BaseException) -> tuple[Line, ...]:
     """The candidate's last line on the way to an error."""
-    if isinstance(error, SyntaxError) and error.filename and is_own(error.filename):
-        return (line_at(error.filename, error.lineno or 1),)
     places = [(frame.f_code.co_filename, number) for frame, number in walk_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno or 1))
     return tuple(line_at(file, number) for file, number in places if is_own(file))[-1:]
 
 
-def name_of(node: ast.AST) -> str | None:
+def name_of(node: ast.AST) -> str:
     while isinstance(node, ast.Subscript):
         node = node.value
-    if isinstance(node, ast.Attribute):
-        return f".{node.attr}"
-    return node.id if isinstance(node, ast.Name) else None
+    return f".{node.attr}" if isinstance(node, ast.Attribute) else getattr(node, "id", "")
 
 
-def names(nodes: Iterable[ast.AST], context: type) -> frozenset[str]:
+def names(nodes: Iterable[ast.AST], context: type = ast.Load) -> frozenset[str]:
     found = (name_of(node) for node in nodes if isinstance(getattr(node, "ctx", None), context))
     return frozenset(filter(None, found))
 
 
-def head(node: ast.AST, first_line: int) -> Iterator[ast.AST]:
-    """A statement's nodes, but for the blocks that it holds on later lines."""
-    yield node
-    for child in ast.iter_child_nodes(node):
-        is_block = isinstance(child, ast.stmt | ast.excepthandler | ast.match_case)
-        if not is_block or getattr(child, "lineno", None) == first_line:
-            yield from head(child, first_line)
-
-
-def described(file: str, node: ast.stmt, inside: tuple[Line, ...]) -> Statement:
-    nodes = list(head(node, node.lineno))
-    ends = [part.end_lineno or 0 for part in nodes if isinstance(part, ast.expr)]
-    reads = names(nodes, ast.Load)
-    subscripts = [part for part in nodes if isinstance(part, ast.Subscript)]
-    picks = ((name_of(s), names(ast.walk(s.slice), ast.Load)) for s in subscripts)
-    operations = ast.BinOp, ast.UnaryOp, ast.AugAssign, ast.Compare, ast.Constant, ast.Slice
+def as_statement(file: str, node: ast.stmt) -> Statement:
+    ends = (part.end_lineno for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr))
+    last = max(filter(None, ends), default=node.lineno)
+    parts = [part for part in ast.walk(node) if getattr(part, "lineno", 0) <= last]
+    tables = [part for part in parts if isinstance(part, ast.Subscript)]
     return Statement(
-        lines=tuple(line_at(file, n) for n in range(node.lineno, max([node.lineno, *ends]) + 1)),
-        kind=type(node).__name__,
-        reads=reads,
-        writes=names(nodes, ast.Store),
-        indexes=names((part for s in subscripts for part in ast.walk(s.slice)), ast.Load),
-        picks=frozenset((table, i) for table, indexes in picks for i in indexes if table),
-        inside=inside,
-        decides=any(isinstance(p, ast.Compare) for p in nodes) or bool(reads & DECIDING_FUNCTIONS),
-        computes=any(isinstance(part, operations) for part in nodes),
+        type(node).__name__,
+        tuple(line_at(file, number) for number in range(node.lineno, last + 1)),
+        block=range(last + 1, (node.end_lineno or 0) + 1),
+        reads=names(parts),
+        # A call that stands alone, such as add_to(w, x), may change whatever it is given.
+        writes=names(parts, ast.Load if isinstance(node, ast.Expr) else ast.Store),
+        picks=frozenset((name_of(t), index) for t in tables for index in names(ast.walk(t.slice))),
     )
 
 
 @cache
 def statements(file: str, source: str) -> dict[int, Statement]:
-    """By line number."""
-    found: dict[int, Statement] = {}
-
-    def visit(parent: ast.AST, inside: tuple[Line, ...]) -> None:
-        for node in ast.iter_child_nodes(parent):
-            if not isinstance(node, ast.stmt):
-                visit(node, inside)
-                continue
-            statement = described(file, node, inside)
-            for line in statement.lines:
-                found.setdefault(line.number, statement)
-            is_block = statement.kind in LOOPS + TESTS
-            visit(node, (statement.lines[0], *inside) if is_block else inside)
-
+    """By line number. Of several on one line, the outermost stands for all."""
     try:
-        visit(ast.parse(source), ())
+        nodes = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt)]
     except SyntaxError:  # such as a notebook's cell with a magic in it
         return {}
-    return found
+    every = (as_statement(file, node) for node in reversed(nodes))
+    return {line.number: statement for statement in every for line in statement.lines}

@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from math import ceil
 
-from ...runs.results import with_weights
 from ..calling.requests import Samples, Weights
 from ..candidates import Candidate
 from .cases import Case, countdown, scaled
 from .family import IN_PASSES, plain_models
 from .matching import FEWEST_PASSES, LONG_RUNS, affordable, weights_unless_excused
 from .measuring import Measures, simplest
-from .models import TIE, Model, Precision, Replay, Unfair, inner
+from .models import Model, inner
+from .replays import TIE, NoEvidence, Precision, leads
 
 MOST_STATES, FEWEST_CASES = 200, 12
 COPIES = 12, 36
@@ -58,31 +58,30 @@ class AnyOrder:
 
     def ends(self, samples: Samples, theirs: Weights) -> Iterator[tuple[int, bool]]:
         """For each legal run to these weights: its updates, and whether a sample is still wrong."""
-        replay = Replay(self.model, samples, self.precision)
-        ss, (share, more, *_) = list({(s.a, s.y): s for s in replay.ss}.values()), self.precision
-        queue, seen = [(replay.run.start, 0)], set()
+        run, (share, more, *_) = self.model.begin(samples), self.precision
+        ss, peaks = list({(s.a, s.y): s for s in run.samples}.values()), run.start.ws
+        queue, seen = [(run.start, 0)], set()
         for h, updates in queue:
-            replay.peaks = list(map(max, replay.peaks, map(abs, h.ws)))
-            unsure = [share * peak + more for peak in replay.peaks]
+            peaks = tuple(map(max, peaks, map(abs, h.ws)))
+            unsure = [share * peak + more for peak in peaks]
             doubts = (TIE + inner(unsure, list(map(abs, s.a.xs)) * self.model.rows) for s in ss)
-            leads = [(s, replay.leads(h, s)[0], doubt) for s, doubt in zip(ss, doubts)]
-            if replay.gives(h.ws, theirs):
-                yield updates, any(lead < -doubt for _, lead, doubt in leads)
-            for s in (s for s, lead, doubt in leads if lead <= doubt):
-                ws = replay.adjusted(h, [s])
-                if (key := (updates, *(f"{w:.9g}" for w in ws))) not in seen:
+            scored = [(s, leads(h, s)[0], doubt) for s, doubt in zip(ss, doubts)]
+            if self.precision.allows(h.ws, theirs, peaks):
+                yield updates, any(lead < -doubt for _, lead, doubt in scored)
+            for new in (run.adjust(h, s) for s, lead, doubt in scored if lead <= doubt):
+                if (key := (updates, *(f"{w:.9g}" for w in new.ws))) not in seen:
                     seen.add(key)
-                    queue.append((with_weights(h, ws), updates + 1))
+                    queue.append((new, updates + 1))
             self.candidate.runner.visits += len(ss)
             if len(queue) > MOST_STATES:
-                raise Unfair
+                raise NoEvidence
 
     def through(self, cases: Iterable[Case]) -> "AnyOrder | None":
         """None unless legal runs, as long as those that it makes elsewhere, give its weights."""
         learner, agreed = self, 0
         sure_of = self.passes / BY_CHANCE if self.is_cut and not self.is_whole else self.passes
         for case in cases:
-            with suppress(Unfair):
+            with suppress(NoEvidence):
                 if not self.is_cut and self.passes:  # one that never gives up could hang on it
                     list(self.ends(case.samples, (float("nan"),) * 2))
                 theirs, most = weights_unless_excused(self.candidate, case), -1

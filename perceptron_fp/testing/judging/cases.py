@@ -27,6 +27,10 @@ class Case(NamedTuple):
     samples: Samples
     is_edge: bool = False
 
+    @property
+    def is_long(self) -> bool:
+        return self.name in (LONG, LARGE_LOSS)
+
 
 def is_large(samples: Samples) -> bool:
     return len(samples) > FEW_ROWS or len(samples[0][0]) > FEW_FEATURES

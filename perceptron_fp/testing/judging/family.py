@@ -14,7 +14,8 @@ from ...runs.method import Method
 from .cases import CONFLICTING, SLOWER, Case, mirrored, scaled
 from .matching import LONG_RUNS, Match, long_cases, replayed, weights_unless_excused
 from .measuring import ROUNDING, Measures, features_of, simplest
-from .models import Model, Precision, Unfair
+from .models import Model
+from .replays import NoEvidence, Precision
 
 MEANS = "", "sum", "with the start", "lagging"
 SOME_PASSES, LONGEST_MEAN = 8, 1000  # the first stands for any number, until that is measured
@@ -50,7 +51,7 @@ def outlines(measures: Measures) -> Iterator[Model]:
             yield replace(model, returns="averaged", style=style, stops_when_clean=stops)
 
 
-def with_its_rate(measures: Measures, model: Model, precision: Precision) -> Model:
+def with_its_rate(measures: Measures, model: Model, precision: Precision) -> Model | None:
     """On large features the rate only scales the run, so one case gives it, and a mean's length."""
     cases, rows, is_a_mean = measures.candidate.cases, model.rows, model.returns == "averaged"
     short = cases.named("", [SLOWER if is_a_mean else CONFLICTING] if rows == 1 else [])
@@ -66,12 +67,12 @@ def with_its_rate(measures: Measures, model: Model, precision: Precision) -> Mod
             break
     distance, length, rate = min(fits)
     if not (rate and distance <= ROUNDING * max(map(abs, theirs))):
-        raise Unfair
+        return None
     return (model.of_length(length) if is_a_mean else model).at(simplest(rate))
 
 
-def with_its_length(measures: Measures, model: Model, precision: Precision) -> Model:
-    """Longer and longer runs, until one shows a cap. It raises Unfair if the model cannot be it."""
+def with_its_length(measures: Measures, model: Model, precision: Precision) -> Model | None:
+    """Longer and longer runs, until one shows a cap. None if the model cannot be it."""
     candidate = measures.candidate
     size = 1 if candidate.width == 1 else measures.size  # there the bias makes a run long
 
@@ -83,7 +84,7 @@ def with_its_length(measures: Measures, model: Model, precision: Precision) -> M
             for case in long_cases(model, candidate.cases, passes)
         ]
         if not cases:
-            raise Unfair
+            raise NoEvidence
         runs = ((case, replayed(longer, case, precision, candidate.runner)) for case in cases)
         case, replay = max(runs, key=lambda pair: pair[1].visits)
         theirs, every = weights_unless_excused(candidate, case), range(1, len(replay.ends) + 1)
@@ -93,7 +94,7 @@ def with_its_length(measures: Measures, model: Model, precision: Precision) -> M
     for passes in LONG_RUNS[: 3 if model.is_pa else 4]:
         try:
             found, whole = lengths(passes)
-        except Unfair:
+        except NoEvidence:
             break
         if whole in found:
             continue
@@ -102,31 +103,29 @@ def with_its_length(measures: Measures, model: Model, precision: Precision) -> M
                 range(1, passes), True, key=lambda n: (end := lengths(n))[1] not in end[0]
             )
             return model.of_length(min(lengths(longest)[0], default=1) if longest else 1)
-        if not found:
-            raise Unfair
-        return model.of_length(found[0])
+        return model.of_length(found[0]) if found else None
     if model.method.passes and not model.is_pa:
-        raise Unfair  # it has no cap, and another outline stands for that
+        return None  # it has no cap, and another outline stands for that
     return model.using(passes=LONG_RUNS[2]) if model.method.passes else model
-
-
-def is_right_on_large_features(match: Match, size: float) -> bool:
-    """There one margin or C is as good as another, so a failure rules out them all."""
-    cases = chain(match.candidate.cases.first(), match.candidate.cases.more(False, 15))
-    large = (Case("", scaled(case.samples, size), True) for case in cases)
-    return not match.through(large).failed
 
 
 def plain_matches(measures: Measures, precision: Precision) -> Iterator[Match]:
     """The attempts with no margin and no C that are right on large features."""
-    for model in measures.candidate.runner.within_bounds(outlines(measures)):
-        with suppress(Unfair):
-            model = model if model.is_pa else with_its_rate(measures, model, precision)
-            for each, candidate in measures.with_its_bias(model):
-                if is_right_on_large_features(Match(candidate, each, precision, 1), measures.size):
-                    if model.returns != "averaged":
-                        each = with_its_length(measures, each, precision)
-                    yield Match(candidate, each, precision).through_all()
+    for outline in measures.candidate.runner.within_bounds(outlines(measures)):
+        with suppress(NoEvidence):
+            rated = outline if outline.is_pa else with_its_rate(measures, outline, precision)
+            for model, candidate in measures.with_its_bias(rated) if rated else []:
+                # There one margin or C is as good as another, so a failure rules out them all.
+                cases = chain(candidate.cases.first(), candidate.cases.more(False, 15))
+                large = (Case("", scaled(case.samples, measures.size), True) for case in cases)
+                if Match(candidate, model, precision, 1).through(large).failed:
+                    continue
+                if model.returns == "averaged":  # its length came with its rate
+                    yield Match(candidate, model, precision).through_all()
+                elif whole := with_its_length(measures, model, precision):
+                    yield Match(candidate, whole, precision).through_all()
+                else:
+                    break
 
 
 def with_a_margin(plain: Match) -> Iterator[Match]:
@@ -157,7 +156,7 @@ def with_a_c(plain: Match) -> Iterator[Match]:
     def is_too_small(rule: Any, goal: float) -> bool:
         try:
             return dist(weights(rule), unbounded) > goal
-        except Unfair:  # its steps are so small that the run is long, or full of near ties
+        except NoEvidence:  # its steps are so small that the run is long, or full of near ties
             return True
 
     unbounded = weights(pa)

@@ -6,15 +6,16 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from math import inf
 
-from ...runs.results import with_weights
 from ..calling.requests import Samples, Weights
 from ..calling.runner import Runner
 from ..candidates import Candidate
 from ..verdicts import Finding
-from .cases import FEW_ROWS, LARGE_LOSS, LONG, Case, Cases, is_large, scaled
-from .models import MOST_VISITS, QUICK, Model, Precision, Replay, Unfair
+from .cases import FEW_ROWS, LONG, Case, Cases, is_large, scaled
+from .models import Model
+from .replays import MOST_VISITS, NoEvidence, Precision, Replay, replay_of
 
 LONG_RUNS = 24, 300, 1500, 12_000  # in passes
+QUICK = 3000  # visits in a run that should be short
 FEWEST_PASSES = 5  # that a stopping rule must wait, as scikit-learn's does
 OTHER_PASSES = 3, 2, 1, 7, 20
 STREAM, MOST_ENTRIES = 12_000, 5_000_000  # rows; products in one run
@@ -24,15 +25,18 @@ def replayed(
     model: Model, case: Case, precision: Precision, runner: Runner | None = None
 ) -> Replay:
     """Its visits are counted against the `runner`."""
-    visits = QUICK + len(case.samples) * (model.method.passes or 10)
-    replay, is_long = Replay(model, case.samples, precision), case.name in (LONG, LARGE_LOSS)
+    most = min(QUICK + len(case.samples) * (model.method.passes or 10), MOST_VISITS)
+    visits = 0
     try:
-        return replay.play(MOST_VISITS if is_long else min(visits, MOST_VISITS))
-    except OverflowError:  # as a slip may cause
-        raise Unfair from None
+        replay = replay_of(model, case.samples, precision, MOST_VISITS if case.is_long else most)
+        visits = replay.visits
+        return replay
+    except (NoEvidence, OverflowError) as error:  # a slip may cause the latter
+        visits = getattr(error, "visits", most)
+        raise NoEvidence from None
     finally:
         if runner:
-            runner.visits += replay.visits + FEW_ROWS
+            runner.visits += visits + FEW_ROWS
 
 
 def long_cases(model: Model, cases: Cases, *lengths: int) -> Iterator[Case]:
@@ -75,7 +79,7 @@ def affordable(candidate: Candidate, passes: float, *every: Iterable[Case]) -> I
 
 
 def weights_unless_excused(candidate: Candidate, case: Case, strict: bool = False) -> Weights:
-    """It raises Unfair where correct code may give no weights, and elsewhere a Finding."""
+    """It raises NoEvidence where correct code may give no weights, and elsewhere a Finding."""
     try:
         return candidate.weights(samples := case.samples)
     except Finding as finding:
@@ -91,26 +95,8 @@ def weights_unless_excused(candidate: Candidate, case: Case, strict: bool = Fals
         else:
             is_excused = False
         if is_excused:
-            raise Unfair from None
+            raise NoEvidence from None
         raise
-
-
-def is_a_pocket(replay: Replay, result: Weights) -> bool:
-    """Whether it is among the running weights, and no pass ends with clearly better ones.
-
-    Pockets differ in when they look and in how they count a tie, so both are left open.
-    """
-    near = replay.slack * max(replay.peaks) * replay.longest_input
-
-    def errors(ws: Weights, goal: float) -> int:
-        h = with_weights(replay.run.start, ws)
-        return sum(replay.leads(h, s)[0] <= goal for s in replay.ss)
-
-    ends = {end.last.ws for end in replay.ends}
-    return any(replay.gives(ws, result) for ws in replay.history) and any(
-        errors(result, goal - near - 1e-300) <= min(errors(ws, goal + near) for ws in ends)
-        for goal in {0.0, replay.goal}
-    )
 
 
 @dataclass(frozen=True)
@@ -136,7 +122,7 @@ class Match:
     def through(self, cases: Iterable[Case]) -> "Match":
         match = self
         for case in () if self.failed else cases:
-            with suppress(Unfair):
+            with suppress(NoEvidence):
                 if (match := match.after(case)).failed:
                     break
         return match
@@ -154,11 +140,11 @@ class Match:
         candidate, model = self.candidate, self.model
         replay = replayed(model, case, self.precision, candidate.runner)
         if not model.length and len(replay.history) > (candidate.given("T") or inf):
-            raise Unfair  # it may need more passes than it was given
+            raise NoEvidence  # it may need more passes than it was given
         theirs = weights_unless_excused(candidate, case, self.is_strict)
-        low, high = max(self.margins[0], replay.highest_failed), replay.lowest_passed
+        low, high = max(self.margins[0], replay.margins[0]), replay.margins[1]
         if model.returns == "pocket" and not self.is_strict:
-            agrees = is_a_pocket(replay, theirs)
+            agrees = replay.has_as_a_pocket(theirs)
         else:
             agrees = replay.gives(replay.expected(), theirs)
         if agrees:

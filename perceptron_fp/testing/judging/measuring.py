@@ -17,7 +17,8 @@ from ..calling.requests import Samples, Weights
 from ..candidates import Candidate
 from ..verdicts import Finding
 from .cases import Cases, mirrored, scaled
-from .models import Model, Precision, is_near
+from .models import Model, is_near
+from .replays import Precision
 
 ROUNDING = 2e-5  # the share by which a weight may be off. It allows for float32, or six digits
 SIZES = 2.0**24, 2.0**10, 1.0  # factors for features; the first that it takes is used

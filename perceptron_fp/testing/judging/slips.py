@@ -6,11 +6,13 @@ A slip is named only if its replay gives the candidate's weights on every case t
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from math import inf, sqrt
+from operator import sub
 from typing import Any
 
 from ...runs.results import AnyRun, with_weights
 from .matching import Match
 from .models import Model, inner
+from .replays import leads
 
 Row = Sequence[float]
 Change = Callable[[AnyRun], AnyRun]
@@ -31,34 +33,12 @@ def moving(other: Callable[[Row, Row, int], Iterable[float]]) -> Change:
     return change
 
 
-def each(bias: Callable[..., float], weight: Callable[..., float]) -> Change:
-    """The same, for the bias and for each other weight."""
-    return moving(lambda m, w, y: [bias(m[0], w[0], y), *map(weight, m[1:], w[1:], [y] * len(w))])
-
-
-def right(m: float, w: float, y: int) -> float:
-    return m
-
-
-def reverse(m: float, w: float, y: int) -> float:
-    return -m
-
-
-def unlabelled(m: float, w: float, y: int) -> float:
-    return m * y
-
-
-def assigned(m: float, w: float, y: int) -> float:
-    return m - w
+def times(factor: float, row: Row) -> list[float]:
+    return [factor * x for x in row]
 
 
 def scoring(score: Callable[[Row, Row], float]) -> Change:
     return lambda run: replace(run, test=lambda h, s: run.method.accepts(score(h.ws, s.a.xs), s.y))
-
-
-def passing(passes: Callable[[Any], bool]) -> Change:
-    """From y·score."""
-    return lambda run: replace(run, test=lambda h, s: passes(run.score(h, s) * (1 if s.y else -1)))
 
 
 def visiting(some: slice) -> Change:
@@ -76,8 +56,8 @@ def with_the_norm(norm: Callable[[Row], float]) -> Change:
     return change
 
 
-def only_on_mistakes(run: AnyRun) -> AnyRun:
-    return replace(run, adjust=lambda h, s: h if run.test(h, s) else run.adjust(h, s))
+def with_the_test_reversed(run: AnyRun) -> AnyRun:
+    return replace(run, test=lambda h, s: leads(h, s)[0] < 0)
 
 
 def without_the_label_in_the_test(run: AnyRun) -> AnyRun:
@@ -100,43 +80,38 @@ def only_adding(run: AnyRun) -> AnyRun:
     return replace(run, adjust=adjust)
 
 
-# Some correct learner does these, or else a wrong call causes them.
+# A wrong call can cause the first, and scikit-learn and river mean the second.
 NO_FALSE_UPDATE = "a False sample never moves the weights, as with 0/1 labels in a -1/+1 formula"
 NO_ONE_IN_THE_NORM = "the bias's 1 is left out of the norm"
-ON_MISTAKES = "it updates only on a mistake, not on every loss"
-ON_EVERY_SAMPLE = "it updates on every sample, right or wrong"
-MAY_BE_MEANT = NO_ONE_IN_THE_NORM, ON_MISTAKES, ON_EVERY_SAMPLE
 
 OF_THE_PERCEPTRON = {
     "the bias moves once for each feature": moving(lambda m, w, y: [len(m[1:]) * m[0], *m[1:]]),
-    "the bias moves the wrong way": each(reverse, right),
-    "the label is left out of the bias's step": each(unlabelled, right),
+    "the bias moves the wrong way": moving(lambda m, w, y: [-m[0], *m[1:]]),
+    "the label is left out of the bias's step": moving(lambda m, w, y: [y * m[0], *m[1:]]),
     "the bias is left out of the score": scoring(lambda w, x: inner(w[1:], x[1:])),
     "the bias is subtracted in the score": scoring(lambda w, x: inner(w, [-1, *x[1:]])),
     "the label is left out of the test": without_the_label_in_the_test,
     "the bias moves on every sample": with_the_bias_outside_the_test,
     "each feature adds the bias to the score": scoring(lambda w, x: inner(w, [len(x) - 1, *x[1:]])),
-    "the sign of the update is reversed": each(reverse, reverse),
-    "the features' weights move the wrong way": each(right, reverse),
-    "the label is left out of the update": each(unlabelled, unlabelled),
-    "the label is left out of the features' step": each(right, unlabelled),
-    "each update replaces the weights": each(assigned, assigned),
-    "each update replaces the features' weights": each(right, assigned),
+    "the sign of the update is reversed": moving(lambda m, w, y: times(-1, m)),
+    "the features' weights move the wrong way": moving(lambda m, w, y: [m[0], *times(-1, m[1:])]),
+    "the label is left out of the update": moving(lambda m, w, y: times(y, m)),
+    "the label is left out of the features' step": moving(lambda m, w, y: [m[0], *times(y, m[1:])]),
+    "each update replaces the weights": moving(lambda m, w, y: map(sub, m, w)),
+    "each update replaces the features' weights": moving(lambda m, w, y: map(sub, m, [0, *w[1:]])),
     "the features are left out of the update": moving(lambda m, w, y: [m[0]] * len(m)),
     "the update is shifted by one index": moving(lambda m, w, y: [sum(m[:2]), *m[2:], 0]),
     "the last feature's weight never moves": moving(lambda m, w, y: [*m[:-1], 0]),
-    "it updates on the samples that are right": passing(lambda lead: lead < 0),
+    "it updates on the samples that are right": with_the_test_reversed,
     "the last feature is left out of the score": scoring(lambda w, x: inner(w[:-1], x)),
     "only two features reach the score": scoring(lambda w, x: inner(w[:3], x)),
     "the last sample is skipped": visiting(slice(-1)),
     "the first sample is skipped": visiting(slice(1, None)),
-    NO_FALSE_UPDATE: moving(lambda m, w, y: [x * (y > 0) for x in m]),
-    ON_EVERY_SAMPLE: passing(lambda lead: False),
+    NO_FALSE_UPDATE: moving(lambda m, w, y: times(max(y, 0), m)),
 }
 OF_PA = {
     NO_ONE_IN_THE_NORM: with_the_norm(lambda x: inner(x[1:], x[1:])),
     "it divides by the norm, not by its square": with_the_norm(lambda x: sqrt(inner(x, x))),
-    ON_MISTAKES: only_on_mistakes,
 }
 OF_MANY_CLASSES: dict[str, Change] = {"nothing is taken from the predicted class": only_adding}
 

@@ -1,0 +1,80 @@
+"""From a finding to the lines of the code that it is about. No line is better than a wrong one."""
+
+from dataclasses import replace
+from itertools import chain
+
+from ...runs.method import Method
+from ..calling.requests import Samples
+from ..candidates import Candidate
+from ..judging.models import Model
+from ..verdicts import Finding
+from .departures import Departure, Following, Visit, told, with_their_sources, writers
+from .visits import Reading, endless_loop, reading_of, sample_read, turns
+
+
+def visits_on(candidate: Candidate, samples: Samples, reading: Reading) -> list[Visit]:
+    """None, if its weights move only between its sweeps: a batch has no steps to compare."""
+    visits = []
+    for turn in turns(candidate.trace(samples), reading.loop):
+        before, after = reading.weights(turn.before), reading.weights(turn.after)
+        if len(before) == len(after) == len(samples[0][0]) + 1:
+            visits.append(Visit(turn, sample_read(turn, samples, reading.vector), before, after))
+    is_a_batch = all(v.before == v.after for v in visits) and len({v.after for v in visits}) > 1
+    return [] if is_a_batch else visits
+
+
+def follow(candidate: Candidate, samples: Samples, model: Model, strict: bool) -> Following | None:
+    """Which variables are its weights is settled on samples whose numbers all differ."""
+    known = candidate.cases.easy(5)
+    if candidate.classes > 2 or (model.method.is_batch and strict):
+        return None
+    if not (reading := reading_of(candidate.trace(known), known, candidate.bias)):
+        return None
+    if not strict:
+        model = model.using(order="restart", bias=model.method.bias and reading.bias != "none")
+    if not (strict or model.is_pa):
+        # The result of a faulty learner misleads about its rate. Its first update does not.
+        for _, position, before, after in visits_on(candidate, known, reading):
+            if position is not None and before != after:
+                moves = zip(after, before, [1, *known[position][0]])
+                sizes = [float(f"{abs((new - old) / x):.6g}") for new, old, x in moves]
+                if (rate := max(sizes, key=sizes.count)) and sizes.count(rate) > 1:
+                    model = replace(model.at(rate), step="")
+                break
+    visits = visits_on(candidate, samples, reading)
+    return (
+        Following(candidate.trace(samples), reading, visits, samples, model, strict)
+        if visits
+        else None
+    )
+
+
+def first_departure(finding: Finding, samples: Samples, with_the_result: bool) -> Departure | None:
+    candidate, strict = finding.candidate, finding.is_strict
+    model = finding.model or Model(Method(passes=1, ties="mistake"))
+    if not (following := follow(candidate, samples, model, strict)):
+        return None
+    passes = model.method.passes if strict and finding.expected else candidate.given("T")
+    result = candidate.weights(samples) if with_the_result else ()
+    return next(following.departures(passes, result), None)
+
+
+def located(finding: Finding) -> tuple[Finding, Departure]:
+    """With no witness, a smaller case that shows the departure takes the place of its own."""
+    candidate, samples, outcome = finding.candidate, finding.samples, finding.outcome
+    if outcome.error in ("IndexError", "KeyError") and finding.lines is None:
+        trace = candidate.trace(samples)  # for the lines that made its indexes
+        raising = [event for event in trace if set(outcome.lines) & set(event.statement.lines)][-1:]
+        made = [writers([i], trace)[-1:] for event in raising for _, i in event.statement.picks]
+        return finding, Departure("", told("", chain(raising, *made)).lines or outcome.lines)
+    if finding.lines is not None or outcome.lines or outcome.kind in ("unclear", "waited", "wrote"):
+        return finding, Departure("", finding.lines or outcome.lines)
+    if outcome.kind == "result" and not (finding.is_witness or finding.is_strict):
+        for _, other, _ in chain(candidate.cases.first(), candidate.cases.more(True, 4)):
+            if departure := first_departure(finding, other, with_the_result=False):
+                return replace(finding, samples=other, outcome=candidate.outcome(other)), departure
+    if departure := first_departure(finding, samples, with_the_result=outcome.kind == "result"):
+        return finding, departure
+    if outcome.kind == "hung" and (tests := endless_loop(trace := candidate.trace(samples))):
+        return finding, told("This loop goes on and on.", with_their_sources(tests, trace))
+    return finding, Departure()
