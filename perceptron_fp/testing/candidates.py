@@ -8,7 +8,7 @@ from toolz import partition
 
 from .calling.requests import Outcome, Request, Samples, Weights
 from .calling.runner import BRIEFLY, Runner
-from .following.recording import Event, is_cut
+from .following.recording import Event
 from .following.visits import endless_loop
 from .judging.cases import WIDTHS, Cases, is_large
 from .verdicts import Finding
@@ -56,27 +56,20 @@ class Candidate:
     def trace(self, samples: Samples) -> list[Event]:
         if self.runner.kind == "program" or is_large(samples):
             return []
-        trace: list[Event] = self.runner.once(self.request(samples, wants="trace")).extra or []
-        self.runner.has_begun |= is_cut(trace)
-        return trace
+        return self.runner.once(self.request(samples, wants="trace")).extra or []
 
-    def outcome(self, samples: Samples, is_a_try: bool = False) -> Outcome:
+    def patiently(self, request: Request, is_a_try: bool = False) -> Outcome:
         """While a call is a guess or `is_a_try`, a hang proves nothing and is not waited for."""
-        runner, request, is_a_try = self.runner, self.request(samples), is_a_try or self.is_guessed
+        runner, is_a_try = self.runner, is_a_try or self.is_guessed
+        if runner.kind == "process" and (is_a_try or not runner.has_begun):
+            outcome = runner.call(request, BRIEFLY)
+            is_stuck = outcome.kind == "hung" and endless_loop(self.trace(request.samples))
+            if not outcome.is_endless or (is_stuck and is_a_try):
+                return outcome
+        return runner.call(request)
 
-        def patiently(request: Request) -> Outcome:
-            if runner.kind == "process" and (is_a_try or not runner.has_begun):
-                outcome = runner.call(request, BRIEFLY)
-                is_stuck = outcome.kind == "hung" and endless_loop(self.trace(samples))
-                if not outcome.is_endless or (is_stuck and is_a_try):
-                    return outcome
-            return runner.call(request)
-
-        return (
-            patiently(request)
-            if is_a_try and not self.is_guessed
-            else runner.once(request, patiently)
-        )
+    def outcome(self, samples: Samples) -> Outcome:
+        return self.runner.once(self.request(samples), self.patiently)
 
     def weights(self, samples: Samples, outcome: Outcome | None = None) -> Weights:
         """Bias first, in every row. If it gives none, this raises a Finding."""

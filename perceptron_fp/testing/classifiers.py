@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain
 from reprlib import repr as brief
 
@@ -43,18 +44,15 @@ def check_classifier(
         cases, long = own.cases._replace(seed=seed), [Case(LONG, neighbours(x)) for x in (8, 32)]
         large = affordable(own, 1, cases.wide(), cases.tall(), long)
         # Many libraries refuse one class. Those cases go last, so that they hide nothing worse.
-        for name, samples, _ in chain(
-            cases.first(), cases.more(True, 60), large, cases.one_class()
-        ):
+        every = chain(cases.first(), cases.more(True, 60), large, cases.one_class())
+        for name, samples, _ in every:
             outcome, labels = own.outcome(samples), tuple(y for _, y in samples)
             may_be_slow = outcome.is_endless and (is_large(samples) or name == LONG)
             if outcome.result != labels and not may_be_slow:
                 wrong = [i for i, answer in enumerate(outcome.result) if answer != labels[i]]
                 problem = f"gets sample {wrong[0]} wrong" if wrong else outcome.problem
-                reason, lines = f"The samples are separable, but it {problem}.", outcome.lines
-                finding = own.finding(
-                    samples, reason, is_witness=True, expected=labels, lines=lines
-                )
-                raise verdict_on(finding, TEST)
+                reason = f"The samples are separable, but it {problem}."
+                finding = own.finding(samples, reason, expected=labels, lines=outcome.lines)
+                raise verdict_on(replace(finding, is_witness=True), TEST)
     for note in own.refusals:
         warnings.warn(f"not checked: {note}", stacklevel=2)

@@ -35,14 +35,10 @@ def passed_task(candidate: Candidate, profile: Profile) -> Task | None:
         rule = at_rate(as_typed(profile.rate or 1))
     order = "restart" if profile.passes and profile.order == "cyclic" else str(profile.order)
     ties: Any = profile.ties if profile.ties in ("true", "mistake") else "false"
-    margin, tolerance = (
-        profile.margin or 0,
-        None if profile.precision == "float64" else SHORT_TOLERANCE,
-    )
-    method = Method(
-        rule, order, ties, profile.bias != "none", as_typed(margin), passes=profile.passes
-    )
+    bias, margin = profile.bias != "none", as_typed(profile.margin or 0)
+    tolerance = None if profile.precision == "float64" else SHORT_TOLERANCE
     try:
+        method = Method(rule, order, ties, bias, margin, passes=profile.passes)
         task = Task(method, profile.returns, profile.classes, tolerance)
         checked(replace(candidate, settings=task.settings), task)
     except Finding as finding:

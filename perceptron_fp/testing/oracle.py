@@ -11,7 +11,7 @@ from ..arithmetic.values import label, vector, whole
 from ..hypotheses import adjust
 from ..multiclass.runs import core_options
 from ..rules import Rule
-from ..runs.method import AnyConventions, Conventions, Method, number_of_passes
+from ..runs.method import Conventions, Method, number_of_passes
 from ..runs.reading import Pairs
 from ..runs.results import Returns
 from .adapting.calls import parameters
@@ -102,7 +102,7 @@ def check(
     inseparable: Literal["no-answer", "error", "skip"] = "no-answer",
     timeout: float = TIMEOUT,
     isolate: bool = True,
-    **options: Unpack[AnyConventions],
+    **options: Unpack[Conventions[Any]],
 ) -> None:
     """Raise Mismatch unless the candidate returns the weights of `fit`, or those of `learn`.
 

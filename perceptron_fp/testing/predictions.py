@@ -89,10 +89,8 @@ def disagreement(
         return finding if len(samples[0][0]) > 1 and outcome.lines else None
     ws, answers = candidate.weights(samples, outcome), outcome.extra
     dues = [answer_for(ws, xs, ties) for xs in queries]
-    every = (zip(dues, classes) for classes in readings(candidate, answers))
-    wrongs = (
-        [i for i, (due, own) in enumerate(pairs) if due not in (None, own)] for pairs in every
-    )
+    judged = [i for i, due in enumerate(dues) if due is not None]
+    wrongs = ([i for i in judged if own[i] != dues[i]] for own in readings(candidate, answers))
     if not (wrong := min(wrongs, key=len)):
         return None
     at = max(wrong, key=lambda i: any(scores_of(ws, queries[i])))

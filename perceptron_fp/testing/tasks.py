@@ -64,11 +64,10 @@ class Task:
 
     @property
     def precision(self) -> Precision:
-        is_exact = (
-            self.method.traits.is_fixed and grain(self.model.rate, *self.start) <= FINEST_GRAIN
-        )
-        share = (0 if is_exact else TOLERANCE) if self.tolerance is None else float(self.tolerance)
-        return Precision(share, of_all=True, is_single=bool(self.tolerance))
+        if self.tolerance is not None:
+            return Precision(float(self.tolerance), of_all=True, is_single=bool(self.tolerance))
+        is_exact = grain(self.model.rate, *self.start) <= FINEST_GRAIN
+        return Precision(0 if is_exact and self.method.traits.is_fixed else TOLERANCE, of_all=True)
 
     @property
     def kind(self) -> str:
@@ -81,14 +80,14 @@ class Task:
         passes, c = self.method.passes or TO_A_FIT, float(getattr(self.method.rule, "c", 1e12))
         return {"T": passes, "rate": self.model.rate, "C": c, "margin": float(self.method.margin)}
 
+    @property
+    def keywords(self) -> dict[str, Any]:
+        of_the_method = "order", "ties", "bias", "margin", "passes", "start"
+        found = {name: getattr(self.method, name) for name in of_the_method}
+        for name in "returns", "classes", "tolerance", "inseparable":
+            found[name] = getattr(self, name)
+        return {"adjust": self.method.rule} | found
+
     def changes_from(self, other: "Task") -> dict[str, Any]:
         """The keywords of `check` that turn the other task into this one."""
-        changes = {} if self.method.rule == other.method.rule else {"adjust": self.method.rule}
-        for ours, theirs, names in (
-            (self.method, other.method, ["order", "ties", "bias", "margin", "passes", "start"]),
-            (self, other, ["returns", "classes", "tolerance", "inseparable"]),
-        ):
-            changes |= {
-                n: getattr(ours, n) for n in names if getattr(ours, n) != getattr(theirs, n)
-            }
-        return changes
+        return {name: own for name, own in self.keywords.items() if own != other.keywords[name]}

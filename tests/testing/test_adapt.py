@@ -188,14 +188,29 @@ def test_a_cap_that_is_ignored(saved):
 
 def test_a_class_and_a_function():
     namespace = {}
-    exec(CLASS + LISTS, namespace)
+    exec(CLASS + TWO_BRANCHES, namespace)
     assert audit(namespace["Perceptron"]).ties == "true"
-    assert audit(namespace["train"]).to_a_fit
+    assert audit(namespace["train"]).ties == "false"
+
+
+def test_a_learner_may_be_named_model(saved):
+    check(adapt(saved(TWO_BRANCHES.replace("train", "model")), "model(X, y01, T)"), passes=2)
+
+
+def test_a_bias_of_unknown_name_is_known_by_its_sign(saved):
+    text = ONE_SAMPLE.replace("bias", "vies").replace("weights", "pesi")
+    assert "weights from vies and pesi" in audit(saved(text)).call
+
+
+def test_a_count_beside_the_weights_is_not_held_against_it(saved):
+    text = LISTS.replace(" + b)", ")").replace("b += label", "b += 1").replace(" b", " k")
+    with pytest.raises(Inconclusive, match="k may not be its bias"):
+        check(adapt(saved(text), "train(X, y)"), order="cyclic", ties="mistake", bias=False)
 
 
 def test_demo_code_is_not_run(saved, tmp_path):
     demo = f"open({str(tmp_path / 'touched')!r}, 'w')\nname = input()\nimport nothing_like_it\n"
-    assert audit(saved(LISTS + demo)).rate == 1
+    assert audit(saved(CLASS + demo)).passes == 10
     assert [path.name for path in tmp_path.iterdir()] == ["mine.py"]
 
 
@@ -217,11 +232,11 @@ def test_a_notebook(saved):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(LISTS.replace("\n", "\r\n"), "utf-8-sig"), (f"# coding: latin-1\n# é\n{LISTS}", "latin-1")],
+    [(CLASS.replace("\n", "\r\n"), "utf-8-sig"), (f"# coding: latin-1\n# é\n{CLASS}", "latin-1")],
     ids=["windows", "declared"],
 )
 def test_files_as_editors_save_them(saved, text, encoding):
-    assert audit(saved(text, "MINE.PY", encoding)).rate == 1
+    assert audit(saved(text, "MINE.PY", encoding)).passes == 10
 
 
 def test_a_call_may_say_where_the_weights_are(saved):

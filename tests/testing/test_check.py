@@ -280,7 +280,7 @@ def test_the_message_is_a_regression_test(rule):
 
 def test_it_repeats_pickles_and_leaves_no_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    first, second = (caught(STRANGERS["sorting"], passes=3) for _ in range(2))
+    first, second = (caught(perceptron(prepare=sorted, cap=3), passes=3) for _ in range(2))
     assert str(first) == str(second)
     assert vars(pickle.loads(pickle.dumps(first))) == vars(first)
     assert not list(tmp_path.iterdir())

@@ -171,3 +171,32 @@ def test_the_callers_tracer_keeps_working(isolate):
         sys.settrace(earlier)
     assert error.value.lines
     assert "afterwards" in called
+
+
+def test_a_misplaced_return_is_shown_without_the_updates(tmp_path):
+    faulty, line = spoiled(FUNCTION, "    return theta, theta_0", "        return theta, theta_0")
+    assert caught(tmp_path, faulty, **OPTIONS[FUNCTION]).lines == (9, line)
+
+
+SUMMED = """\
+def train(X, y, epochs):
+    w = [0] * (len(X[0]) + 1)
+    for _ in range(epochs):
+        total = [0] * len(w)
+        for x, label in zip(X, y):
+            if label * sum(a * b for a, b in zip(w, [1, *x])) <= 0:
+                total = [a + label * b for a, b in zip(total, [1, *x])]
+        w = [a + b for a, b in zip(w, total)]
+    return w
+"""
+
+
+def test_the_sum_of_a_batch_is_not_taken_for_its_weights(tmp_path):
+    error = caught(tmp_path, SUMMED, passes=10, ties="mistake")
+    assert (error.lines, 'order="batch"' in str(error)) == ((), True)
+
+
+def test_a_missing_bias_is_no_wrong_step(tmp_path):
+    text = FUNCTION.replace("return theta, theta_0", "return theta").replace(" + theta_0\n", "\n")
+    error = caught(tmp_path, text, call=CALLS[FUNCTION], **OPTIONS[FUNCTION])
+    assert (error.lines, "bias=False" in str(error)) == ((), True)

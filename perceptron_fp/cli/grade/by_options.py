@@ -1,8 +1,9 @@
 """Grading by the options of `check`: a verdict, part marks and feedback."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,6 +22,8 @@ from ...testing.tasks import Task
 from ...testing.verdicts import Finding
 from .gradebook import MARKS
 from .workers import Send
+
+Cells = dict[str, Any]  # of a row, by column
 
 ONE_UPDATE = 6  # so many of the first cases need no more
 PARTS = {
@@ -42,64 +45,62 @@ class ByOptions(NamedTuple):
         return ["submission", "verdict", *PARTS, "lines", "call", "message"]
 
     def work(self, submission: Path, send: Send) -> None:
-        """It sends the cells of the row, as it learns them."""
         task, session = self.task, Session(adapt(submission, self.call), self.timeout)
         try:
             with session.candidates(task.classes, task.settings, task.kind) as candidates:
-                try:
-                    candidate, notes = answer(partial(checked, task=task), candidates)
-                except Finding as finding:
-                    candidate, verdict = finding.candidate, explained(finding, task, None)
-                    send({"call": described(candidate)})
-                    if isinstance(verdict, Mismatch):
-                        send(part_marks(candidate.giving(**task.settings), task))
-                    raise verdict from None
-                message = "\n".join(
-                    ["It is correct.", *(f"Not checked: {note}." for note in notes)]
-                )
-                send({"verdict": "correct", "message": message, "call": described(candidate)})
-                send({"loads": True, "first_update": True, "whole_run": True})
-                send(
-                    {
-                        "passes": bool(task.method.passes) or None,
-                        "predict": predicts(candidate, None),
-                    }
-                )
-        except (Mismatch, Inconclusive) as error:
-            verdict_name = "faulty" if isinstance(error, Mismatch) else "inconclusive"
-            send({"verdict": verdict_name, "loads": not str(error).startswith(NOT_LOADED)})
-            send({"lines": " ".join(map(str, error.lines)), "message": str(error)})
+                send(graded(candidates, task))
+        except (Mismatch, Inconclusive) as verdict:
+            send(cells_of(verdict))
 
-    def result(self, name: str, sent: list[Any], problem: str) -> tuple[list[Any], str]:
-        row: dict[str, Any] = {"submission": name, "verdict": "inconclusive", "message": problem}
-        for cells in sent:
-            row |= cells
+    def result(self, name: str, sent: list[Cells], problem: str) -> tuple[list[Any], str]:
+        row: Cells = sent[0] if sent else {"verdict": "inconclusive", "message": problem}
         marks = [
-            f"{words}: {MARKS[row[p]]}" for p, words in PARTS.items() if row.get(p) is not None
+            f"{PARTS[part]}: {MARKS[row[part]]}" for part in PARTS if row.get(part) is not None
         ]
         call = [f"It was judged by this call: {row['call']}"] if row["verdict"] == "correct" else []
         parts = [f"{name}: {row['verdict']}"], marks, [row["message"], *call]
-        row["message"] = " ".join(row["message"].split())
-        return list(map(row.get, self.columns)), "\n\n".join(
-            map("\n".join, filter(None, parts))
-        ) + "\n"
+        feedback = "\n\n".join("\n".join(part) for part in parts if part) + "\n"
+        row = row | {"submission": name, "message": " ".join(row["message"].split())}
+        return list(map(row.get, self.columns)), feedback
 
 
-def part_marks(candidate: Candidate, task: Task) -> dict[str, bool | None]:
-    """For a faulty submission. None is for what does not apply, or could not be judged."""
+def cells_of(verdict: Mismatch | Inconclusive) -> Cells:
+    return {
+        "verdict": "faulty" if isinstance(verdict, Mismatch) else "inconclusive",
+        "loads": not str(verdict).startswith(NOT_LOADED),
+        "lines": " ".join(map(str, verdict.lines)),
+        "message": str(verdict),
+    }
+
+
+def graded(candidates: Iterator[Candidate], task: Task) -> Cells:
+    """A mark is None where it does not apply, or could not be judged."""
+    try:
+        candidate, notes = answer(partial(checked, task=task), candidates)
+    except Finding as finding:
+        candidate, verdict = finding.candidate, explained(finding, task, None)
+        row = cells_of(verdict) | {"call": described(candidate)}
+        if isinstance(verdict, Inconclusive):
+            return row
+        return row | part_marks(candidate.giving(**task.settings), task)
+    message = "\n".join(["It is correct.", *(f"Not checked: {note}." for note in notes)])
+    row = dict.fromkeys(PARTS, True) | {"verdict": "correct", "message": message}
+    row |= {"passes": True if task.method.passes else None, "predict": predicts(candidate, None)}
+    return row | {"call": described(candidate)}
+
+
+def part_marks(candidate: Candidate, task: Task) -> Cells:
     if candidate.outcome(candidate.cases.easy()).kind != "result":
         return {"first_update": False, "whole_run": False}
-    first, is_right = (
-        list(islice(candidate.cases.first(), ONE_UPDATE)),
-        runs_rightly(candidate, task),
-    )
-    begins = runs_rightly(candidate, task, first) or all(
-        begins_rightly(candidate, task, c) for c in first[:2]
-    )
-    # If it trains wrongly, it has no tie rule that `predict` could be held to.
-    predict = predicts(candidate, task.model.tie_rule if is_right else None)
-    passes = makes_its_passes(candidate, task) if task.method.passes else None
-    return {"first_update": begins, "whole_run": is_right, "passes": passes, "predict": predict}
+    first, is_right = list(candidate.cases.first())[:ONE_UPDATE], runs_rightly(candidate, task)
+    followed = (begins_rightly(candidate, task, case) for case in first[:2])
+    return {
+        "first_update": runs_rightly(candidate, task, first) or all(followed),
+        "whole_run": is_right,
+        "passes": makes_its_passes(candidate, task) if task.method.passes else None,
+        # If it trains wrongly, it has no tie rule that `predict` could be held to.
+        "predict": predicts(candidate, task.model.tie_rule if is_right else None),
+    }
 
 
 def runs_rightly(candidate: Candidate, task: Task, cases: list[Case] | None = None) -> bool:
@@ -124,10 +125,9 @@ def begins_rightly(candidate: Candidate, task: Task, case: Case) -> bool:
 
 def makes_its_passes(candidate: Candidate, task: Task) -> bool | None:
     """By counting the turns of its loop, which does not depend on its updates being right."""
+    samples = candidate.cases.contradiction()
     for passes in (2, 3, 7) if candidate.given("T") else (task.settings["T"],):
-        following = follow(
-            candidate.giving(T=passes), candidate.cases.contradiction(), task.model, True
-        )
+        following = follow(candidate.giving(T=passes), samples, task.model, strict=True)
         if not following or is_cut(following.trace):
             return None
         if len(following.sweeps) != passes:

@@ -42,9 +42,9 @@ class Call(NamedTuple):
     arrays: bool
     is_guessed: bool
     learner: str
-    not_judged: str = ""  # a sentence on the other learners
     cause: str = ""  # why no failure can be held against it
     doubt: str = ""  # why none can, unless it replays exactly
+    not_judged: str = ""  # a sentence on the other learners
     defaults: tuple[str, ...] = ()  # the parameters of unknown meaning that were left alone
     predictors: tuple[str, ...] | None = None  # ways to call its `predict`, if it has one
     lines_of_predict: tuple[Line, ...] = ()
@@ -147,9 +147,8 @@ def guesses(name: str, learner: Any, text: str, known: Known, classes: int) -> l
     if classes == 2 and "== 2" in text:
         labels += "y12", "y21"
     rows = ["X1", "X"] if ADDS_ONES.search(text) else ["X"]
-    texts = list(
-        interleave(texts_for(name, learner, X, y, known) for X, y in product(rows, labels))
-    )
+    every = (texts_for(name, learner, X, y, known) for X, y in product(rows, labels))
+    texts = list(interleave(every))
     if texts and (unknown := re.findall(r"<(\w+)>", texts[0])):
         raise NoCall(
             f"nothing says what its parameter {unknown[0]} is. Put a value, or one of T, rate and "

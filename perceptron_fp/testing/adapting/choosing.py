@@ -24,8 +24,9 @@ def probes(width: int, classes: int) -> list[Samples]:
         for i in range(ROWS)
     ]
     labelled = [(xs, xs[0] > 0) for xs in rows]
-    # With a large second feature, both classes need updates, so a misread label shows.
-    harder = [([xs[0], 5.0, *xs[2:]][:width], y) for xs, y in labelled[::-1][1:]]
+    # Here False needs more updates than True, so a misread label shows, and a bias goes below 0.
+    ends = [(-2.0, 5.0), (2.0, 6.0), (2.0, -9.0)] * 4
+    harder = [([*end, *[0.0] * width][:width], end[0] < 0) for end in ends]
     return [labelled, [(xs, not y) for xs, y in labelled], harder]
 
 
@@ -33,10 +34,10 @@ def tried(candidate: Candidate) -> list[Outcome]:
     """Its outcomes at the first width that it takes; or else its first failure."""
     failures = []
     for width in USUAL_WIDTHS if candidate.is_guessed else (*USUAL_WIDTHS, *WIDTHS):
-        first, *others = probes(width, candidate.classes)
-        outcome = candidate.outcome(first, is_a_try=True)
+        first, *others = map(candidate.request, probes(width, candidate.classes))
+        outcome = candidate.patiently(first, is_a_try=True)
         if outcome.kind == "result":
-            return [outcome, *(candidate.outcome(other, is_a_try=True) for other in others)]
+            return [outcome, *(candidate.patiently(other, is_a_try=True) for other in others)]
         if not (outcome.error or outcome.kind == "unclear"):  # a hang, or the end of its process
             return [outcome]
         failures.append(outcome)
@@ -69,9 +70,8 @@ def working_calls(base: Candidate, calls: list[Call]) -> Iterator[Candidate]:
             places = max(found, key=lambda each: (bool(each.bias), not each.doubt))
             yield replace(base, call=call._replace(places=places))
     if not seen:  # an error in a call that ran to its end says less than that run
-        yield replace(
-            base, call=min(failures, key=lambda c: failures[c].kind in ("raised", "refused"))
-        )
+        call = min(failures, key=lambda each: failures[each].kind in ("raised", "refused"))
+        yield replace(base, call=call)
 
 
 def typed(request: Request) -> str:

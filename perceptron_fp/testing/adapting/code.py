@@ -18,9 +18,8 @@ from .learners import learners_in, own_arguments, source_at
 from .loading import Loaded, Source
 from .names import OTHER_LABELS, PREDICTS, USES_NUMPY, role
 
-# The names that a call, or the call of a `predict`, may use.
+# The names in a call that are not the code's own.
 OURS = {"X", "X1", "y", "y01", "y12", "y21", "w", "w1", "d", "k", "rows", "T", "rate", "C"}
-OURS |= {"margin", "weights", "bias", "model", "Q", "q", "Q1", "q1"}
 HARMLESS = [["T"], ["rate"], ["C"], ["0"], []]  # roles of constants that do not depend on the data
 NO_LEARNER = (
     "it has no function or class that takes samples to train on. If it is a script, put its loop "
@@ -68,9 +67,8 @@ class Code(NamedTuple):
         if self.given:
             return self.variants(self.name, [self.given])
         if not (source := self.source):
-            return self.variants(
-                self.name, guesses(self.name, self.target, text_of(self.target), {}, classes)
-            )
+            texts = guesses(self.name, self.target, text_of(self.target), {}, classes)
+            return self.variants(self.name, texts)
 
         def calls_of(name: str) -> list[Call]:
             namespace, _, cause, _ = self.load(name)
@@ -88,10 +86,9 @@ class Code(NamedTuple):
             with suppress(Unclear):
                 calls += calls_of(helper)
         others = [name for name, rank in ranks.items() if rank[0] and name not in used]
-        rivals = (
-            f"it also has {n}, which may be the learner" for n in others if ranks[n] == ranks[first]
-        )
-        cause, not_judged = next(rivals, ""), f"Not judged: {', '.join(others)}." if others else ""
+        rivals = [name for name in others if ranks[name] == ranks[first]]
+        cause = f"it also has {rivals[0]}, which may be the learner" if rivals else ""
+        not_judged = f"Not judged: {', '.join(others)}." if others else ""
         return [call._replace(cause=call.cause or cause, not_judged=not_judged) for call in calls]
 
     def variants(self, name: str, texts: list[str]) -> list[Call]:
@@ -106,15 +103,12 @@ class Code(NamedTuple):
                 doubt = f"it depends on the file's own {each}"
         named = [namespace[each] for each in sorted(wanted & namespace.keys())]
         cls = next((each for each in named if isinstance(each, type)), None)
-        every = parameters(namespace.get(name)) + parameters(getattr(cls, trainer_of(cls), None))
-        defaults = tuple(p.name for p in every if p.default is not p.empty and role(p.name) is None)
-        call = Call(
-            "", False, not self.given, name, "", cause, doubt, () if self.given else defaults
-        )
-        call, kinds = (
-            self.with_its_predict(call, cls),
-            [False, True] if find_spec("numpy") else [False],
-        )
+        call = self.with_its_predict(Call("", False, not self.given, name, cause, doubt), cls)
+        if not self.given:
+            every = parameters(namespace[name]) + parameters(getattr(cls, trainer_of(cls), None))
+            unknown = (p.name for p in every if p.default is not p.empty and role(p.name) is None)
+            call = call._replace(defaults=tuple(unknown))
+        kinds = [False, True] if find_spec("numpy") else [False]
         if USES_NUMPY.search(text + texts[0]) and kinds[1:]:
             import_module("numpy")  # now, while there is time for it
             kinds.reverse()

@@ -49,16 +49,15 @@ def source_at(path: Path, call: str | None, kind: str) -> Source:
     notes = path / COURSE_FILES
     theirs = notes.read_text("utf-8").splitlines() if notes.exists() else []
     ranks, errors = dict[Source, Any](), list[Exception]()
-    for file in (
-        file for file in entries_in(path) if file.suffix.lower() in CODE and file.is_file()
-    ):
+    for file in filter(Path.is_file, entries_in(path)):
+        if file.suffix.lower() not in CODE or str(file.relative_to(path)) in theirs:
+            continue
         try:
-            if str(file.relative_to(path)) not in theirs:
-                source = Source(file)
-                defined = len(names_in(call or "") & source.definitions.keys())
-                ranks[source] = (
-                    defined if call else max(learners_in(source, kind).values(), default=())
-                )
+            source = Source(file)
+            if call:
+                ranks[source] = len(names_in(call) & source.definitions.keys())
+            else:
+                ranks[source] = max(learners_in(source, kind).values(), default=())
         except (SyntaxError, Unclear) as error:
             errors.append(error)
     best = [source for source, rank in ranks.items() if rank and rank == max(ranks.values())]
@@ -75,10 +74,8 @@ def own_arguments(source: Source) -> dict[tuple[str, object], str]:
     nodes, found = [part for node in source.body for part in ast.walk(node)], {}
     constants = {name_of(n.targets[0]): n.value for n in nodes if isinstance(n, ast.Assign)}
     for call in (node for node in nodes if isinstance(node, ast.Call)):
-        for key, value in (
-            *enumerate(call.args),
-            *((each.arg, each.value) for each in call.keywords),
-        ):
+        keywords = [(each.arg, each.value) for each in call.keywords]
+        for key, value in [*enumerate(call.args), *keywords]:
             with suppress(ValueError, TypeError):
                 literal = ast.literal_eval(constants.get(getattr(value, "id", "?"), value))
                 if isinstance(literal, int | float | str | None):

@@ -51,10 +51,12 @@ RELATIVES = {
     "other": words(r"kernel|dual|vote|pegasos|adaline|logistic|svm|mlp|batch|margin|single|step"),
 }
 
-WEIGHTS = words(r"(^|_)(w|ws|th|v)(_|$)|weight|theta|coef|peso|beta|param")
-BIAS = words(r"(^|_)b(_|$)|_(0|zero)(_|$)|(w|th|theta|b)0|bias|intercept|offset|thresh|^theta$")
+WEIGHTS = words(r"(\b|_)(w|ws|th|v)(\b|_)|weight|theta|coef|peso|beta|param")
+BIAS = words(
+    r"(\b|_)b(\b|_)|_(0|zero)(\b|_)|(w|th|theta|b)\[?0\b", r"bias|intercept|offset|thresh|^theta$"
+)
 NO_WEIGHTS = words(
-    r"err|cost|loss|accura|(^|_)acc(_|$)|hist|count|epoch|iter|mistake|miss|update|pred|label",
+    r"err|cost|loss|accura|(\b|_)acc(\b|_)|hist|count|epoch|iter|mistake|miss|update|pred|label",
     r"^n_|^num|rate|^x$|^y$|data|input|grad|delta",
 )
 

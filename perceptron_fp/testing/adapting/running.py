@@ -6,7 +6,6 @@ import linecache
 import re
 import sys
 from importlib import import_module
-from math import inf
 from typing import Any
 
 from ..calling.requests import Outcome, Request, Unclear, as_weights
@@ -16,8 +15,9 @@ from .calls import names_in
 from .code import Code
 from .loading import register
 from .needs import bound_by
-from .weights import labels_of, parts_of, places_among, weights_in
+from .weights import Held, labels_of, parts_of, places_among, weights_in
 
+OF_A_QUERY = {"weights", "bias", "model", "Q", "q", "Q1", "q1"}
 LIBRARIES = {"np": "numpy", "pd": "pandas"}
 
 
@@ -72,9 +72,9 @@ def scope_for(request: Request, own: dict[str, Any]) -> dict[str, Any]:
     """The code's `own` names, and ours."""
     call, nodes = request.call, list(ast.walk(ast.parse(request.call.text)))
     wrap: Any = import_module("numpy").array if call.arrays else list
-    scope = {
-        n: import_module(LIBRARIES[n]) for n in call.names & LIBRARIES.keys() - own.keys()
-    } | own
+    scope = dict(own)
+    for name in call.names & LIBRARIES.keys() - own.keys():
+        scope[name] = import_module(LIBRARIES[name])
     for name, value in data_for(request).items():
         scope[name] = wrap(value) if isinstance(value, list) else value
     scope["rows"] = lambda X, y: wrap([[*xs, label] for xs, label in zip(X, y)])
@@ -91,50 +91,45 @@ def evaluate(text: str, scope: dict[str, Any]) -> tuple[Any, Any]:
         return eval(compile(ast.fix_missing_locations(ast.Expression(node)), CALL, "eval"), scope)
 
     register(CALL, text)
-    *before, last = body = ast.parse(text).body
-    exec(
-        compile(ast.Module(before if isinstance(last, ast.Expr) else body, []), CALL, "exec"), scope
-    )
-    match last:
-        case ast.Expr(value=ast.Call() as node):
-            if isinstance(node.func, ast.Attribute):
-                scope["model"], node.func.value = (
-                    value(node.func.value),
-                    ast.Name("model", ast.Load()),
-                )
-            return value(node), value(node.func)
-        case ast.Expr():
-            return value(last.value), None
-    return None, None
+    *before, last = ast.parse(text).body
+    statements = before if isinstance(last, ast.Expr) else [*before, last]
+    exec(compile(ast.Module(statements, []), CALL, "exec"), scope)
+    if not isinstance(last, ast.Expr):
+        return None, None
+    if not isinstance(node := last.value, ast.Call):
+        return value(node), None
+    if isinstance(node.func, ast.Attribute):
+        scope["model"] = value(node.func.value)
+        node.func.value = ast.Name("model", ast.Load())
+    return value(node), value(node.func)
 
 
 def trained(code: Code, request: Request) -> Outcome:
     call, rows = request.call, 1 if request.classes == 2 else request.classes
-    own = code.load(*call.names, *names_in(request.queries[0])).namespace
+    own = code.load(*call.names, *names_in(request.queries[0]) - OF_A_QUERY).namespace
     returned, function = evaluate(call.text, scope := scope_for(request, own))
     # Its weights may also be in a variable of the call, in a global, or in those that it was given.
     assigned = [*re.findall(r"(?m)(?:^|;) *(\w+) *=", call.text), *call.names & {"w", "w1"}]
     used = re.findall(r"\w+", " ".join(line.text for line in lines_of(function)))
-    kept = {n: own[n] for n in used if n in own} | {n: scope.get(n) for n in assigned}
-    objects = scope.get("model"), returned, *map(kept.get, assigned)
+    kept = [Held(name, name, own[name]) for name in used if name in own]
+    kept += [Held(name, name, scope.get(name)) for name in assigned]
+    objects = scope.get("model"), returned, *map(scope.get, assigned)
     scope["model"] = model = next((each for each in objects if hasattr(each, "__dict__")), None)
-    values = parts_of(returned, labels_of(function, call.text))
-    values |= {f".{name}": (name, each) for name, each in getattr(model, "__dict__", {}).items()}
-    values |= {
-        n: (n, each) for n, each in kept.items() if call.places or any(flat(numbers_in(each)))
-    }
-    places = call.places or places_among(values, len(request.samples[0][0]), rows, code.kind)
-    if not (places and numbers_in(values.get(places.vector, ("", None))[1], inf)):
+    every = parts_of(returned, labels_of(function, call.text))
+    every += [Held(f".{name}", name, each) for name, each in getattr(model, "__dict__", {}).items()]
+    every += [each for each in kept if call.places or any(each.numbers)]
+
+    places = call.places or places_among(every, len(request.samples[0][0]), rows, code.kind)
+    at = {each.place: each for each in every}
+    if not (places and places.vector in at and at[places.vector].numbers):
         if returned is model is None:
             return without_a_return(function)
         raise Unclear("nothing that it returns or keeps has the size of its weights")
-    outcome = as_weights(weights_in(values, places, rows))
+    vector, bias = at[places.vector], at.get(places.bias or "")
+    outcome = as_weights(weights_in(vector, bias, rows, places.is_by_columns))
     if not request.queries[0]:
         return outcome._replace(extra=places)
-    scope |= {
-        "weights": values[places.vector][1],
-        "bias": values[places.bias][1] if places.bias else 0,
-    }
+    scope |= {"weights": vector.value, "bias": bias.value if bias else 0}
     return outcome._replace(extra=answers_to(request, scope))
 
 

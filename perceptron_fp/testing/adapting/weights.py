@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections.abc import Sequence
 from contextlib import suppress
 from math import inf
 from typing import Any, NamedTuple
@@ -11,13 +10,41 @@ from ..following.recording import flat, numbers_in
 from ..following.statements import lines_of
 from .names import BIAS, NO_WEIGHTS, WEIGHTS, kinds_in
 
-Values = dict[str, tuple[str, Any]]  # each with its name, by where it is
 RESULT = "result"
+
+
+class Held(NamedTuple):
+    """A value at its `place`: the result, a part of it, an attribute or a variable."""
+
+    place: str
+    name: str
+    value: Any
+
+    @property
+    def numbers(self) -> list[float]:
+        copy = numbers_in(self.value, inf)
+        return [] if isinstance(copy, bool | None) else flat(copy)
+
+    @property
+    def is_returned(self) -> bool:
+        return self.place.startswith(RESULT)
+
+    @property
+    def kinds(self) -> set[str]:
+        return kinds_in(self.name) & {"averaged", "pocket"}
+
+    def may_be(self, pattern: re.Pattern[str]) -> bool:
+        """Weights go below 0, and a count never does."""
+        return bool(pattern.search(self.name)) or min(self.numbers) < 0
+
+    def __str__(self) -> str:
+        return self.name or self.place
 
 
 class Places(NamedTuple):
     vector: str
     bias: str | None
+    is_by_columns: bool  # whether each class has a column, and not a row
     shown: str
     doubt: str
 
@@ -30,74 +57,60 @@ def labels_of(function: Any, call: str) -> list[str]:
         last = ast.parse(returned[-1] if returned else call).body[-1]
         if isinstance(last, ast.Expr) and (returned or not function):
             parts = map(ast.unparse, getattr(last.value, "elts", [last.value]))
+            # The first term that is no number names it, as in 2 * b / epochs.
             terms = (re.findall(r"(?<![\w.])[^\W\d][^ ]*", part)[:1] for part in parts)
-            return [re.sub(r"\W+", "_", "".join(first).removeprefix("self.")) for first in terms]
+            return ["".join(first).removeprefix("self.") for first in terms]
     return []
 
 
-def parts_of(returned: Any, labels: Sequence[str]) -> Values:
+def parts_of(returned: Any, labels: list[str]) -> list[Held]:
     """The result, and each part of it."""
-    labels = getattr(returned, "_fields", labels)
-    values = {RESULT: ("_".join(labels), returned)}
+    labels, parts = getattr(returned, "_fields", labels), []
     if isinstance(returned, dict):
-        values |= {f"{RESULT}[{key!r}]": (str(key), value) for key, value in returned.items()}
+        parts = [Held(f"{RESULT}[{key!r}]", str(key), each) for key, each in returned.items()]
     elif isinstance(returned, tuple | list) and len(labels) == len(returned):
-        values |= {f"{RESULT}[{i}]": pair for i, pair in enumerate(zip(labels, returned))}
+        parts = [Held(f"{RESULT}[{i}]", labels[i], each) for i, each in enumerate(returned)]
     elif isinstance(returned, tuple):
-        values |= {f"{RESULT}[{i}]": ("", value) for i, value in enumerate(returned[:9])}
-    return values
+        parts = [Held(f"{RESULT}[{i}]", "", each) for i, each in enumerate(returned[:9])]
+    return [Held(RESULT, ", ".join(labels), returned), *parts]
 
 
-def places_among(values: Values, width: int, rows: int, kind: str) -> Places | None:
-    names = {place: name for place, (name, _) in values.items() if not NO_WEIGHTS.search(name)}
-    numbers = {place: numbers_in(values[place][1], inf) for place in names}
-    sizes = {p: len(flat(each)) for p, each in numbers.items() if not isinstance(each, bool | None)}
+def places_among(every: list[Held], width: int, rows: int, kind: str) -> Places | None:
+    def rank(each: Held) -> tuple[bool, ...]:
+        is_wanted, is_named = bool(each.kinds) != (kind == "last"), bool(WEIGHTS.search(each.name))
+        return each.is_returned, each.place != RESULT, is_wanted, is_named
 
-    def may_be(place: str, pattern: re.Pattern[str]) -> bool:
-        """Weights go below 0, and a count never does."""
-        return bool(pattern.search(names[place])) or min(flat(numbers[place])) < 0
-
-    def kinds(place: str) -> set[str]:
-        return kinds_in(names[place]) & {"averaged", "pocket"}
-
-    def rank(place: str) -> tuple[bool, ...]:
-        is_wanted = bool(kinds(place)) != (kind == "last")
-        return (
-            place.startswith(RESULT),
-            place != RESULT,
-            is_wanted,
-            bool(WEIGHTS.search(names[place])),
-        )
-
-    fitting = [place for place in sizes if sizes[place] in (rows * width, rows * (width + 1))]
-    vectors = [p for p in fitting if p.startswith(RESULT) or may_be(p, WEIGHTS)]
-    if not (vectors := [place for place in vectors if isinstance(numbers[place], tuple)]):
+    every = [each for each in every if not NO_WEIGHTS.search(each.name)]
+    vectors = [
+        each
+        for each in every
+        if len(each.numbers) in (rows * width, rows * (width + 1))
+        and isinstance(numbers_in(each.value, inf), tuple)
+        and (each.is_returned or each.may_be(WEIGHTS))
+    ]
+    if not vectors:
         return None
-    main = max(vectors, key=rank)
-    beside = [p for p in sizes if p not in (main, RESULT) and rank(p)[0] == rank(main)[0]]
-    scalars = [
-        p for p in beside if sizes[p] == rows and sizes[main] == rows * width and main != RESULT
-    ]
-    biases = [p for p in scalars if may_be(p, BIAS)] or [p for p in scalars if rank(p)[0]]
-    bias = min(biases, key=lambda p: (kinds(p) != kinds(main), "thresh" in names[p]), default=None)
-    doubts = [
-        f"its weights may be in {names[place] or place}"
-        for place in vectors
-        if place in beside and numbers[place] != numbers[main]
-        if kinds(main) or rank(place) == rank(main)
-    ]
-    if bias and not may_be(bias, BIAS):
-        doubts.append(f"{names[bias] or bias} may not be its bias")
-    shown = " and ".join(names[place] or place for place in (bias, main) if place)
-    return Places(main, bias, shown, next(iter(doubts), ""))
+    main, bias, doubt = max(vectors, key=rank), None, ""
+    beside = [each for each in every if each is not main and rank(each)[:2] == rank(main)[:2]]
+    if len(main.numbers) == rows * width:
+        scalars = [each for each in beside if len(each.numbers) == rows]
+        scalars.sort(key=lambda each: (each.kinds != main.kinds, "thresh" in each.name))
+        bias = next((each for each in scalars if each.may_be(BIAS)), None)
+        if not bias and scalars and main.is_returned:
+            bias, doubt = scalars[0], f"{scalars[0]} may not be its bias"
+    for other in vectors:
+        is_a_rival = rank(other) == rank(main) or (main.kinds and rank(other)[:2] == rank(main)[:2])
+        if is_a_rival and other.numbers != main.numbers:
+            doubt = f"its weights may be in {other}"
+    shown = f"{bias} and {main}" if bias else str(main)
+    is_by_columns = rows > 1 and len(main.value) * rows == len(main.numbers)
+    return Places(main.place, bias.place if bias else None, is_by_columns, shown, doubt)
 
 
-def weights_in(values: Values, places: Places, rows: int) -> list[Any]:
+def weights_in(vector: Held, bias: Held | None, rows: int, is_by_columns: bool) -> list[float]:
     """Row by row, each after its bias if that is kept apart."""
-    table = numbers_in(values[places.vector][1], inf)
-    if rows == 1:
-        table = [flat(table)]
-    elif len(table) != rows:  # it has a column for each class
-        table = list(zip(*table))
-    biases = [[b] for b in flat(numbers_in(values[places.bias][1]))] if places.bias else [[]] * rows
-    return [w for bias, row in zip(biases, table) for w in (*bias, *row)]
+    ws, size, found = vector.numbers, len(vector.numbers) // rows, list[float]()
+    for k in range(rows):
+        found += bias.numbers[k : k + 1] if bias else []
+        found += ws[k::rows] if is_by_columns else ws[k * size : (k + 1) * size]
+    return found

@@ -98,10 +98,9 @@ class Isolated:
                 self.group.join()
                 self.pipe.close()
                 if self.pickled:
-                    os.set_inheritable(end := theirs.fileno(), True)
-                    os.execl(
-                        sys.executable, sys.executable, "-c", START_AFRESH, str(end), *sys.path
-                    )
+                    os.set_inheritable(theirs.fileno(), True)
+                    arguments = "-c", START_AFRESH, str(theirs.fileno()), *sys.path
+                    os.execl(sys.executable, sys.executable, *arguments)
                 serve(self.job, theirs)
             finally:
                 os._exit(0)

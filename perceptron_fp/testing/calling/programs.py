@@ -65,9 +65,8 @@ class Program(NamedTuple):
                     process.wait()
             output.seek(0)
             errors.seek(max(0, errors.seek(0, os.SEEK_END) - ERRORS_SHOWN))
-            return finished(
-                process.returncode, output.read(OUTPUT_LIMIT + 1), errors.read()
-            ), watch.seconds
+            outcome = finished(process.returncode, output.read(OUTPUT_LIMIT + 1), errors.read())
+            return outcome, watch.seconds
 
 
 def finished(status: int, output: bytes, errors: bytes) -> Outcome:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from ..following.recording import is_cut
 from .requests import Outcome, Request
 
 T = TypeVar("T")
@@ -55,7 +56,9 @@ class Runner:
         if wait:
             allowance = min(allowance, max(wait, 4 * self.slowest))
         if request.wants == "trace":  # our own work is no part of its allowance
-            return self.caller(request, allowance + 1)[0]
+            outcome, _ = self.caller(request, allowance + 1)
+            self.has_begun |= is_cut(outcome.extra or [])
+            return outcome
         outcome, seconds = self.caller(request, allowance)
         if self.has_begun and not (wait and outcome.is_endless):
             self.seconds += seconds

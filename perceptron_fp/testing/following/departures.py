@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
+from math import dist
 from typing import NamedTuple
 
 from toolz import groupby, unique
 
 from ...hypotheses import Hyp
 from ..calling.requests import Samples, Weights
-from ..judging.models import Model, inner, is_near
+from ..judging.models import Model, inner
 from ..wording import counted, listed, short
 from .recording import Event, flat, is_cut
 from .statements import CALL, LOOPS, Line
@@ -37,7 +38,8 @@ def writers(names: Iterable[str], events: Iterable[Event]) -> list[Event]:
 
 
 def with_their_sources(tests: list[Event], trace: list[Event]) -> list[Event]:
-    return tests + writers((name for test in tests for name in test.statement.reads), trace)
+    deciding = (test.statement for test in tests if test.statement.kind != "Return")
+    return tests + writers((name for statement in deciding for name in statement.reads), trace)
 
 
 def behind(names: Iterable[str], turn: Turn) -> list[Event]:
@@ -79,16 +81,15 @@ class Following:
     def loops_of_passes(self) -> list[Event]:
         """The heads of the loops that hold its first visit."""
         start = self.visits[0].turn.start
-        heads = (event for event in self.trace[:start] if event.statement.kind in LOOPS)
-        every = (
-            turn for head in unique(e.statement for e in heads) for turn in turns(self.trace, head)
-        )
-        return [turn.events[0] for turn in every if 0 < start - turn.start < len(turn.events)]
+        loops = unique(e.statement for e in self.trace[:start] if e.statement.kind in LOOPS)
+        every = (turn for loop in loops for turn in turns(self.trace, loop))
+        return [turn.events[0] for turn in every if turn.start < start < turn.end]
 
     def differing(self, a: Weights, b: Weights) -> list[str]:
         """The variables that hold other values under these two weights."""
         ours, theirs = self.reading.variables(a), self.reading.variables(b)
-        return [name for name in ours if not is_near(flat(ours[name]), flat(theirs[name]), CLOSE)]
+        gaps = {name: dist(flat(ours[name]), flat(theirs[name])) for name in ours}
+        return [name for name in ours if not gaps[name] <= CLOSE * max(map(abs, a + b))]
 
     def instead(self, visit: Visit) -> Weights | None:
         """The weights that the model leaves, if this visit left others."""
@@ -104,7 +105,7 @@ class Following:
                 return None
             is_due = is_open or self.model.is_on_loss or not run.test(h, s)
             due: Weights = run.adjust(h, s).ws if is_due else h.ws
-            return None if is_near(due, visit.after, CLOSE) else due
+            return due if self.differing(due, visit.after) else None
         return None
 
     def of_the_steps(self, visits: list[Visit]) -> Iterator[Departure]:
@@ -115,9 +116,7 @@ class Following:
             yield told(text, writers(names, self.trace[: first.turn.start]))
         for number, (earlier, visit) in enumerate(pairwise([first, *visits])):
             if number and (names := self.differing(earlier.after, visit.before)):
-                between = self.trace[
-                    earlier.turn.start + len(earlier.turn.events) : visit.turn.start
-                ]
+                between = self.trace[earlier.turn.end : visit.turn.start]
                 text = f"After one sample it has {shown(earlier.after)}, and at the next"
                 yield told(f"{text} {shown(visit.before)}.", writers(names, between))
             if not (due := self.instead(visit)):
@@ -127,9 +126,7 @@ class Following:
             events.sort(key=lambda event: event.depth > head.depth + 1)
             if (due != visit.before) == (visit.after != visit.before):
                 # Another amount. A variable may be right by chance here, so later visits count too.
-                later = (
-                    (each.after, self.instead(each)) for each in visits[number:][:FURTHER_VISITS]
-                )
+                later = ((v.after, self.instead(v)) for v in visits[number:][:FURTHER_VISITS])
                 names = [name for after, ws in later if ws for name in self.differing(ws, after)]
                 events = behind(names, visit.turn) or writers(names, self.trace[visit.turn.start :])
             yield told(self.in_words(visit, due), events)
@@ -140,17 +137,19 @@ class Following:
         is_due, has_moved = due != visit.before, visit.after != visit.before
         if self.is_strict and score == "0" and is_due != has_moved and not model.goal:
             score += f", which here counts as {TIE_WORDS[model.method.ties]}"
-        who = (
-            "A perceptron" if model.method.traits.is_fixed else "PA" if model.is_pa else "The rule"
-        )
+        who = "PA" if model.is_pa else "The rule"
+        if model.method.traits.is_fixed:
+            who = "A perceptron"
         if is_due and model.rate != 1:
             who = f"At a rate of {short(model.rate)}, a perceptron"
+        label = "positive" if y else "negative"
+        when = f"In pass {visit.turn.sweep}" if self.is_in_passes else "On its way"
+        should = f"updates here, to {shown(due)}" if is_due else "makes no update here"
+        did = f"gives {shown(visit.after)}" if has_moved else "makes no update"
         return (
-            f"{f'In pass {visit.turn.sweep}' if self.is_in_passes else 'On its way'} it comes to "
-            f"the sample {short(xs)}, which is {'positive' if y else 'negative'}.\n"
+            f"{when} it comes to the sample {short(xs)}, which is {label}.\n"
             f"It has {shown(visit.before)}, so the score is {score}.\n"
-            f"{who} {f'updates here, to {shown(due)}' if is_due else 'makes no update here'}.\n"
-            f"This code {f'gives {shown(visit.after)}' if has_moved else 'makes no update'}."
+            f"{who} {should}.\nThis code {did}."
         )
 
     @property
@@ -179,26 +178,23 @@ class Following:
         """`passes` is how many it was asked for, if any."""
         made, (turn, _, _, ws), loops = len(self.sweeps), self.visits[-1], self.loops_of_passes
         is_unfinished = any(self.instead(Visit(turn, i, ws, ws)) for i in range(len(self.samples)))
-        later = self.trace[turn.start + len(turn.events) :]
+        later = self.trace[turn.end :]
         exits = [e for e in later if e.statement.kind in ("If", "Break", "Return")]
         exits = [e for e in exits if any(loop.statement.holds(e.statement) for loop in loops)]
         events = with_their_sources(exits + loops, self.trace)
         more_would_count = is_unfinished or self.model.returns == "averaged"
-        has_chosen_to = any(
-            event.statement.kind in ("While", "Break", "Return") for event in events
-        )
+        has_chosen_to = any(e.statement.kind in ("While", "Break", "Return") for e in events)
+        count = counted(made, "pass")
         if passes and (made > passes or (made < passes and more_would_count)):
-            text = f"It makes {counted(made, 'pass')} over the samples, and was to make {passes}."
-            yield told(text, events)
+            yield told(f"It makes {count} over the samples, and was to make {passes}.", events)
         elif is_unfinished and not passes and (self.is_strict or has_chosen_to):
-            yield told(
-                f"It stops after {counted(made, 'pass')}, while a sample is still wrong.", events
-            )
+            yield told(f"It stops after {count}, while a sample is still wrong.", events)
 
     def of_the_result(self, result: Weights) -> Iterator[Departure]:
         """Its steps were right, so the lines are those that came after each update."""
         ws, head = self.visits[-1].after, self.visits[0].turn
-        if is_near(ws, result, CLOSE) and (self.model.returns == "last" or not self.is_strict):
+        is_its_last = not self.differing(ws, result)
+        if is_its_last and (self.model.returns == "last" or not self.is_strict):
             return
         running = set[object]()
         for turn, *_ in self.visits:

@@ -9,16 +9,21 @@ from ..candidates import Candidate
 from ..judging.models import Model
 from ..verdicts import Finding
 from .departures import Departure, Following, Visit, told, with_their_sources, writers
-from .visits import Reading, endless_loop, reading_of, sample_read, turns
+from .visits import Reading, endless_loop, reading_of, samples_read, turns
+
+MOST_FOLLOWED = 25_000  # statements, in the search for a case that shows a departure
 
 
 def visits_on(candidate: Candidate, samples: Samples, reading: Reading) -> list[Visit]:
-    """None, if its weights move only between its sweeps: a batch has no steps to compare."""
+    """There are none if its weights move only between its sweeps: that is a batch."""
     visits = []
     for turn in turns(candidate.trace(samples), reading.loop):
         before, after = reading.weights(turn.before), reading.weights(turn.after)
+        read = samples_read(turn, samples, reading.vector)
+        if len(read) > 1:  # equal rows, or it counts its errors
+            read = [turn.place] if turn.place in read else []
         if len(before) == len(after) == len(samples[0][0]) + 1:
-            visits.append(Visit(turn, sample_read(turn, samples, reading.vector), before, after))
+            visits.append(Visit(turn, read[0] if read else None, before, after))
     is_a_batch = all(v.before == v.after for v in visits) and len({v.after for v in visits}) > 1
     return [] if is_a_batch else visits
 
@@ -41,12 +46,9 @@ def follow(candidate: Candidate, samples: Samples, model: Model, strict: bool) -
                 if (rate := max(sizes, key=sizes.count)) and sizes.count(rate) > 1:
                     model = replace(model.at(rate), step="")
                 break
-    visits = visits_on(candidate, samples, reading)
-    return (
-        Following(candidate.trace(samples), reading, visits, samples, model, strict)
-        if visits
-        else None
-    )
+    if not (visits := visits_on(candidate, samples, reading)):
+        return None
+    return Following(candidate.trace(samples), reading, visits, samples, model, strict)
 
 
 def first_departure(finding: Finding, samples: Samples, with_the_result: bool) -> Departure | None:
@@ -70,9 +72,12 @@ def located(finding: Finding) -> tuple[Finding, Departure]:
     if finding.lines is not None or outcome.lines or outcome.kind in ("unclear", "waited", "wrote"):
         return finding, Departure("", finding.lines or outcome.lines)
     if outcome.kind == "result" and not (finding.is_witness or finding.is_strict):
+        room = MOST_FOLLOWED
         for _, other, _ in chain(candidate.cases.first(), candidate.cases.more(True, 4)):
             if departure := first_departure(finding, other, with_the_result=False):
                 return replace(finding, samples=other, outcome=candidate.outcome(other)), departure
+            if (room := room - len(candidate.trace(other))) < 0:
+                break
     if departure := first_departure(finding, samples, with_the_result=outcome.kind == "result"):
         return finding, departure
     if outcome.kind == "hung" and (tests := endless_loop(trace := candidate.trace(samples))):

@@ -4,7 +4,7 @@ No name is trusted: the weights are the vector that a loop carries from one samp
 """
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from toolz import unique
@@ -27,6 +27,10 @@ class Turn(NamedTuple):
     sweep: int
     place: int  # in its sweep
 
+    @property
+    def end(self) -> int:
+        return self.start + len(self.events)
+
 
 def turns(trace: list[Event], loop: Statement) -> Iterator[Turn]:
     sweep, place, end = 0, 0, -1
@@ -42,8 +46,8 @@ def turns(trace: list[Event], loop: Statement) -> Iterator[Turn]:
                 break
 
 
-def sample_read(turn: Turn, samples: Samples, weights: str) -> int | None:
-    """The one sample whose row it reads: as a variable, or as a row or a column of a table."""
+def samples_read(turn: Turn, samples: Samples, weights: str) -> list[int]:
+    """Those whose rows it reads: as a variable, or as a row or a column of a table."""
     read, width = list[Any](), len(samples[0][0])
     for statement, _, values in turn.events[1:]:
         read += [values.get(name) for name in statement.reads if name != weights]
@@ -56,10 +60,7 @@ def sample_read(turn: Turn, samples: Samples, weights: str) -> int | None:
     rows = [flat(value) for value in read if isinstance(value, tuple)]
     rows = [row for row in rows if len(row) <= width + 2 and row != table_of_all]
     parts = [row[k : k + width] for row in rows if float in map(type, row) for k in (0, 1)]
-    found = [i for i, (xs, _) in enumerate(samples) if xs in parts]
-    if len(found) > 1:  # equal rows, or it counts its errors
-        return turn.place if turn.place in found else None
-    return found[0] if found else None
+    return [i for i, (xs, _) in enumerate(samples) if xs in parts]
 
 
 class Reading(NamedTuple):
@@ -103,18 +104,23 @@ def reading_of(trace: list[Event], samples: Samples, layout: str) -> Reading | N
         body = {event.statement for turn in found for event in turn.events[1:]}
         written = {name for statement in body for name in statement.writes}
         indexes = {index for statement in body for _, index in statement.picks}
-        # A sum for a mean is read only to add to it, while the weights also score.
-        scoring = [statement.reads - statement.writes for statement in body]
+        # A sum for a mean or a batch is read only to add to it, while the weights also score.
+        pairs = (pair for turn in found for pair in pairwise(turn.events))
+        calling = {first.statement for first, second in pairs if second.depth > first.depth}
+        scoring = [
+            s.reads if s in calling or s.kind == "AugAssign" else s.reads - s.writes for s in body
+        ]
         used = (written.union(*scoring) - loop.writes - indexes) & found[0].before.keys()
         sizes = {name: len(flat(found[0].before[name])) for name in sorted(used)}
         apart = ["none"] if layout == "none" else [name for name in sizes if sizes[name] == 1]
         biases = {width: [*apart, "none"], width + 1: ["last" if "last" in layout else "first"]}
         for vector in (name for name in sizes if isinstance(found[0].before[name], tuple)):
-            visited = {sample_read(turn, samples, vector) for turn in found} - {None}
+            read = (samples_read(turn, samples, vector) for turn in found)
+            visited = {each[0] for each in read if len(each) == 1}
             for bias in biases.get(sizes[vector], []) if visited else []:
                 beside = [reads for reads in scoring if vector in reads]
                 of_the_bias = 2 * any(bias in reads for reads in beside) + (bias in written)
-                rank = vector in written, len(visited), bool(beside), of_the_bias
+                rank = bool(beside), vector in written, len(visited), of_the_bias
                 ranks[Reading(loop, vector, bias)] = rank
     return max(ranks, key=ranks.__getitem__, default=None)
 

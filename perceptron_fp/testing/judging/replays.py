@@ -5,7 +5,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from ...arithmetic.ties import agrees
-from ...runs.results import AnyRun, Mean, with_weights
+from ...runs.results import AnyRun, Mean, failures, with_weights
 from ...runs.steps import steps
 from ..calling.requests import Samples, Weights
 from .models import Model, inner
@@ -39,9 +39,7 @@ class Precision(NamedTuple):
         share = self.share + (FLOAT32_ERROR * updates if self.is_single and not self.of_all else 0)
         sizes = [max(peak, abs(w)) for peak, w in zip(peaks, ours)]
         sizes = [max(sizes)] * len(sizes) if self.of_all else sizes
-        return all(
-            abs(a - b) <= share * size + self.more for a, b, size in zip(ours, theirs, sizes)
-        )
+        return all(abs(a - b) <= share * s + self.more for a, b, s in zip(ours, theirs, sizes))
 
 
 def grain(*numbers: float) -> int:
@@ -65,14 +63,20 @@ class Rounding(NamedTuple):
 
     exact_below: float
     slack: float
+    longest_input: float
 
     @classmethod
     def of(cls, model: Model, run: AnyRun, precision: Precision) -> "Rounding":
+        longest = max(sum(map(abs, s.a.xs)) for s in run.samples)
         finest = grain(getattr(run.method.rule, "fixed_step", 1), model.goal, *run.start.ws)
         if finest > FINEST_GRAIN or not model.method.traits.is_fixed or model.step == "mistakes":
-            return cls(0, precision.slack)
+            return cls(0, precision.slack, longest)
         finest *= grain(*{x for s in run.samples for x in s.a.xs}) ** 2
-        return cls(2 ** (24 if precision.is_single else 53) / finest, precision.slack)
+        return cls(2 ** (24 if precision.is_single else 53) / finest, precision.slack, longest)
+
+    def most(self, peaks: Weights) -> float:
+        """By which any score may be off."""
+        return self.slack * max(peaks) * self.longest_input
 
     def may_decide(self, gap: float, peaks: Weights, s: Any) -> bool:
         size = inner(peaks, [*map(abs, s.a.xs)] * (len(peaks) // len(s.a.xs)))
@@ -110,18 +114,16 @@ class Replay(NamedTuple):
         if self.model.returns != "pocket":
             return self.result()
         run, ties, ss = self.run, self.model.style, list(self.run.samples)
-        rounding, goal = (
-            Rounding.of(self.model, run, self.precision),
-            0 if ties else self.model.goal,
-        )
+        rounding = Rounding.of(self.model, run, self.precision)
+        goal = 0 if ties else self.model.goal
 
         def errors(ws: Weights) -> int:
             h = with_weights(run.start, ws)
             if any(rounding.may_decide(leads(h, s)[0] - goal, self.peaks, s) for s in ss):
                 raise NoEvidence
-            return sum(
-                not (agrees(run.score(h, s), s.y, ties) if ties else run.test(h, s)) for s in ss
-            )
+            if ties:
+                return sum(not agrees(run.score(h, s), s.y, ties) for s in ss)
+            return failures(run, h)
 
         if len(self.history) * len(ss) > MOST_VISITS:
             raise NoEvidence
@@ -139,11 +141,8 @@ class Replay(NamedTuple):
 
         Pockets differ in when they look and in how they count a tie, so both are left open.
         """
-        longest = max(sum(map(abs, s.a.xs)) for s in self.run.samples)
-        near, ends = (
-            self.precision.slack * max(self.peaks) * longest,
-            {e.last.ws for e in self.ends},
-        )
+        near = Rounding.of(self.model, self.run, self.precision).most(self.peaks)
+        ends = {end.last.ws for end in self.ends}
 
         def errors(ws: Weights, goal: float) -> int:
             h = with_weights(self.run.start, ws)
@@ -160,21 +159,23 @@ def replay_of(model: Model, samples: Samples, precision: Precision, most_visits:
     rounding, goal, mean = Rounding.of(model, run, precision), model.goal, Mean.of(run)
     is_smooth = model.is_pa and model.is_on_loss  # then its step shrinks to 0 with the loss
     history, ends, peaks = [run.start.ws], list[Mean](), tuple(map(abs, run.start.ws))
-    highest, lowest, visits = -inf, inf, 0
+    highest, lowest, visits, near = -inf, inf, 0, TIE + rounding.most(peaks)
     for step in steps(run, every_visit=True):
-        visits = step.visits
+        if (visits := step.visits) > most_visits:
+            raise NoEvidence(visits)
         for s in step.samples.values():
             lead, *gaps = leads(step.before, s)
             if step.updated and (lead < goal or not run.test(step.before, s)):
                 highest = max(highest, lead)
             else:
                 lowest, gaps = min(lowest, lead), []
-            gaps += [] if is_smooth else [lead - goal]
-            if visits > most_visits or any(rounding.may_decide(gap, peaks, s) for gap in gaps):
-                raise NoEvidence(visits)
+            for gap in gaps if is_smooth else [lead - goal, *gaps]:
+                if abs(gap) <= near and rounding.may_decide(gap, peaks, s):
+                    raise NoEvidence(visits)
         if step.updated:
             history.append(step.after.ws)
             peaks = tuple(map(max, peaks, map(abs, step.after.ws)))
+            near = TIE + rounding.most(peaks)
         mean = mean.after(step) if model.returns == "averaged" else Mean(step.after)
         if visits % len(samples) == 0 if model.method.passes else step.updated:
             ends.append(mean)
