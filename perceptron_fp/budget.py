@@ -5,11 +5,10 @@ from contextlib import suppress
 from typing import Any, cast
 
 from . import costs
+from .hypotheses import Hyp
 from .runs.method import H, Method
 from .runs.steps import Run, S, steps
-from .searches import Searches, finish
-from .separability import NotSeparable
-from .separability.certificates import WHERE
+from .searches import Search, finish
 
 SHARE = 4  # the search gets one part of work for this many of the loop's
 GRACE = 20 * costs.MILLISECOND  # a run shorter than this, plus GRACE_PASSES, pays nothing
@@ -35,8 +34,8 @@ class NotConverged(RuntimeError):
 class Budget:
     """Counts a run's updates, and rations a search against its work. Either can end the run."""
 
-    def __init__(self, method: Method, searches: Searches, pass_cost: int) -> None:
-        self.searches, self.max_updates = searches, method.max_updates
+    def __init__(self, method: Method, search: Search[object], pass_cost: int) -> None:
+        self.method, self.search, self.max_updates = method, search, method.max_updates
         self.progress, self.grace = method.progress, GRACE + GRACE_PASSES * pass_cost
         self.updates = self.visits = self.loop_work = self.search_work = 0
         self.separable: bool | None = None
@@ -62,55 +61,32 @@ class Budget:
     def search_until(self, work: int) -> None:
         with suppress(StopIteration):
             while self.search_work <= work:
-                self.search_work += next(self.searches.exact)
+                self.search_work += next(self.search)
             return
         self.separable = True
 
-    def exhausted(self, h: object) -> NotConverged:
+    def exhausted(self, h: Any) -> NotConverged:
         """The error for a run that has reached its cap, unless a last look finds a proof."""
         self.search_until(AT_THE_CAP)
-        if self.separable and (reason := self.only_rounding()):
-            words = (
-                f"Only rounding separates the samples. As their floats print, they are {reason}. "
-                "exact(samples, decimal=True) reads them that way"
-            )
-        else:
-            known = "The data is" if self.separable else "It is not known whether the data is"
-            words = (
-                f"{known} separable. {self.searches.advice}, or pass max_updates=None to go on "
-                "as the original does"
-            )
-        return NotConverged(
-            f"no fit after {self.max_updates:,} updates. {words}", h, self.separable
-        )
-
-    def only_rounding(self) -> str | None:
-        """Why the samples are inseparable as they print, if a search of like length finds that."""
-        allowance = AT_THE_CAP + 2 * self.search_work
-        try:
-            for work in self.searches.printed or ():
-                if (allowance := allowance - work) < 0:
-                    break
-        except NotSeparable as error:
-            return str(error).removesuffix(WHERE)
-        return None
+        known = "The data is" if self.separable else "It is not known whether the data is"
+        words = f"no fit after {self.max_updates:,} updates. {known} separable."
+        if self.separable and any(type(w) is float for w in h.ws):
+            words += " That is true of its floats; exact(samples, decimal=True) reads decimals."
+        if not (self.method.bias or self.method.ties_in_a_proof == "mistake"):
+            words += " Without a bias, a fit may need samples exactly on the boundary."
+        words += " Rescale the features"
+        if isinstance(h, Hyp):
+            words += ", use separate(samples)"
+        words += ", or pass max_updates=None to go on as the original does"
+        return NotConverged(words, h, self.separable)
 
 
 def budget_for(run: Run[Any, Any]) -> Budget:
     pass_cost = len(cast(Sized, run.samples)) * costs.scoring(run.start.ws)
-    return Budget(run.method, run.searches(), pass_cost)
+    return Budget(run.method, run.search(), pass_cost)
 
 
 def within_budget(run: Run[H, S]) -> H:
     """The hypothesis that a run to a fit ends with, or else NotSeparable or NotConverged."""
     charge = budget_for(run).charge
     return finish(steps(run), lambda step: charge(step.before, step.visits))
-
-
-def linear_advice(method: Method) -> str:
-    """What to do when a run reaches its cap."""
-    advice = "Rescale the features, use separate(samples)"
-    if method.bias or method.ties_in_a_proof == "mistake":
-        return advice
-    boundary = f"{method.ties.title()} samples exactly on the boundary"
-    return f"Without a bias, a fit may need {boundary}. {advice}"

@@ -1,19 +1,11 @@
 """Work that is done in small steps, so that a run and its search for a proof can take turns."""
 
 from collections.abc import Callable, Generator
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 T = TypeVar("T")
 S = TypeVar("S")
 Search = Generator[int, None, T]  # yields the rough cost in nanoseconds of its next step
-
-
-class Searches(NamedTuple):
-    """Searches for a proof: about the samples, and about their floats as those print."""
-
-    exact: Search[object]
-    printed: Search[object] | None = None
-    advice: str = ""  # for a run that reaches its cap
 
 
 def finish(work: Generator[S, None, T], watch: Callable[[S], object] = id) -> T:

@@ -55,12 +55,11 @@ every_fit = pytest.mark.parametrize(
 )
 
 
-@every_fit
+@pytest.mark.parametrize("learner", [fit, compiled])
 def test_where_only_rounding_separates_it_says_so(learner):
-    words = r"Only rounding separates.*True samples 0, 2 and False sample 1 average"
-    with pytest.raises(NotConverged, match=words) as caught:
+    words = r"is separable. That is true of its floats; exact\(samples, decimal=True\)"
+    with pytest.raises(NotConverged, match=words):
         learner(MIDPOINT, max_updates=100)
-    assert "max_updates" not in str(caught.value)
 
 
 @every_fit

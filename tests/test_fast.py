@@ -21,6 +21,7 @@ import perceptron_fp as reference
 from perceptron_fp import Hyp, NotConverged, NotSeparable, OutOfRange, fast, pa, pa1
 from perceptron_fp.fast import runs, separability
 from perceptron_fp.fast.separability import confirmed_separator
+from perceptron_fp.separability import solver
 from perceptron_fp.testing import check, strategies
 
 from .benchmarks.common import gaussian
@@ -321,7 +322,7 @@ def test_separate_agrees_with_the_reference(samples, bias):
 
 @pytest.mark.parametrize("noise", [0, 0.1])
 def test_ordinary_data_needs_no_fallback(monkeypatch, noise):
-    monkeypatch.delattr(separability.reference, "search")
+    monkeypatch.delattr(solver, "Problem")
     monkeypatch.setattr(separability, "FIRST_SLICE", 0)  # and the float solver resumes
     X, y = gaussian(400, 40, noise=noise)
     assert verdict(list(zip((X * 1e-12).tolist(), y))) == (not noise)
@@ -329,7 +330,7 @@ def test_ordinary_data_needs_no_fallback(monkeypatch, noise):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_noisy_sparse_data_needs_no_fallback(monkeypatch, seed):
-    monkeypatch.delattr(separability.reference, "search")
+    monkeypatch.delattr(solver, "Problem")
     rng = np.random.default_rng(seed)
     X = sparse.random_array((3000, 300), density=5 / 300, rng=rng, format="csr")
     with pytest.raises(NotSeparable):
@@ -338,7 +339,7 @@ def test_noisy_sparse_data_needs_no_fallback(monkeypatch, seed):
 
 @pytest.mark.parametrize("noise", [0, 0.1])
 def test_one_huge_cell_needs_no_fallback(monkeypatch, noise):
-    monkeypatch.delattr(separability.reference, "search")
+    monkeypatch.delattr(solver, "Problem")
     X, y = gaussian(1000, 60, noise=noise)
     X[5, 7] = 1e10 * np.sign(X[y, 7].mean()) * (1 if y[5] else -1)  # on its own side
     assert verdict(list(zip(X.tolist(), y))) == (not noise)
@@ -397,7 +398,7 @@ def test_the_callers_own_highs_keeps_its_threads(steps):
     code = f"""
 import highspy
 from perceptron_fp import fast, separability
-del separability.search
+del separability.solver.Problem
 def ours():
     fast.separate([[1], [2]], [0, 1])
 def theirs():

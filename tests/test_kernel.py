@@ -141,8 +141,9 @@ def test_fractions_stay_exact():
     h = kernel.learn(mixed, pa1(0.1), kernel=polynomial(2, 0.5))
     assert {type(w) for _, w in h.support} == {Fraction}
     for first in 1, 0.1:
-        with pytest.raises(TypeError, match=r"sample 1: .*exact"):
-            kernel.learn([([first], T), mixed[0]], pa, kernel=linear)
+        start = kernel.learn([([first], T)], pa, kernel=linear)
+        with pytest.raises(TypeError, match="make every sample exact"):
+            kernel.learn([([Fraction(1, 3)], F)], pa, kernel=linear, start=start)
 
 
 @pytest.mark.parametrize("learner", [kernel.fit, kernel.learn])

@@ -33,7 +33,8 @@ FIT_EXAMPLES = """examples:
   perceptron-fp fit wine.data --label 1 --multiclass --passes 100 --returns pocket
   perceptron-fp separate sonar.csv --positive M --widest
 """
-CHECK_EXAMPLES = """  perceptron-fp audit my_perceptron.py
+CHECK_EXAMPLES = """examples:
+  perceptron-fp audit my_perceptron.py
   perceptron-fp audit lab.ipynb --call "Perceptron(eta=rate, n_iter=T).fit(X, y01)"
   perceptron-fp check homework.py --passes 10 --ties mistake
   perceptron-fp grade submissions --out graded --passes 10 --ties mistake
@@ -46,6 +47,11 @@ STATUS = """
 exit status: 0 for success; 1 for a mismatch, inseparable data or a spent budget;
 2 for bad usage or input; 3 for code that could not be judged
 """
+FITTING = FIT_EXAMPLES + STATUS
+TESTING = f"""{CHECK_EXAMPLES}
+This is no sandbox: the code runs with your rights. A program reads rows from standard input
+(the features, then 1 or -1, separated by spaces) and prints its weights in full, bias first.
+{STATUS}"""
 
 
 def updates_or_none(text: str) -> int | None:
@@ -125,12 +131,9 @@ def add_calling(command: ArgumentParser) -> None:
 
 def add_candidate(command: ArgumentParser) -> None:
     add_calling(command)
-    command.add_argument(
-        "command",
-        nargs="+",
-        metavar="FILE",
-        help="a .py or .ipynb file, a folder, or -- and a program",
-    )
+    about = "a .py or .ipynb file, a folder, or -- and a program"
+    command.add_argument("command", nargs="+", metavar="FILE", help=about)
+    command.usage = "%(prog)s [options] FILE, or %(prog)s [options] -- COMMAND..."
 
 
 def add_check(command: ArgumentParser) -> None:
@@ -158,47 +161,29 @@ def add_grade(command: ArgumentParser) -> None:
     add_calling(command)
 
 
+COMMANDS = {
+    "fit": (add_fit, "learn from a table and print the weights, bias first", FITTING),
+    "separate": (add_separate, "print weights that separate a table, or a proof of none", FITTING),
+    "audit": (add_audit, "say whether code is a correct perceptron, and which one", TESTING),
+    "check": (add_check, "compare code with the reference, under given conventions", TESTING),
+    "vectors": (add_task, "print the cases of check as JSON, for any language", TESTING),
+    "grade": (add_grade, "check submissions, and write a gradebook and feedback", TESTING),
+}
+
+
 def parse(argv: Sequence[str]) -> Namespace:
     style: dict[str, Any] = {"formatter_class": RawDescriptionHelpFormatter, "allow_abbrev": False}
     parser = ArgumentParser(
         prog="perceptron-fp",
         description="The reference perceptron, and a test of yours.",
-        epilog=FIT_EXAMPLES + CHECK_EXAMPLES + STATUS,
+        epilog=FIT_EXAMPLES + TESTING.removeprefix("examples:\n"),
         **style,
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="subcommand", required=True)
-    for name, add_options, about in (
-        ("fit", add_fit, "learn from a table and print the weights, bias first"),
-        ("separate", add_separate, "print weights that separate a table, or a proof that none do"),
-    ):
-        epilog = FIT_EXAMPLES + STATUS
-        add_options(
-            commands.add_parser(name, help=about, description=about, epilog=epilog, **style)
-        )
-    protocol = (
-        "A program reads rows from standard input (the features, then 1 or -1, separated by\n"
-        "spaces) and prints its weights in full precision, bias first."
-    )
-    for name, add_options, about in (
-        ("audit", add_audit, "say whether code is a correct perceptron, and which one"),
-        ("check", add_check, "compare code with the reference, under given conventions"),
-    ):
-        add_options(
-            commands.add_parser(
-                name,
-                help=about,
-                usage="%(prog)s [options] FILE, or %(prog)s [options] -- COMMAND...",
-                description=f"{about}\n\n{protocol}",
-                epilog=f"examples:\n{CHECK_EXAMPLES}{STATUS}",
-                **style,
-            )
-        )
-    about = "print the cases of check as JSON, with the reference's weights, for any language"
-    add_task(commands.add_parser("vectors", help=about, description=about, **style))
-    about = "check a folder of submissions, and write a gradebook and feedback"
-    epilog = f"It is no sandbox: the code runs with your rights.\n\nexamples:\n{CHECK_EXAMPLES}"
-    add_grade(commands.add_parser("grade", help=about, description=about, epilog=epilog, **style))
+    for name, (add_options, about, epilog) in COMMANDS.items():
+        command = commands.add_parser(name, help=about, description=about, epilog=epilog, **style)
+        add_options(command)
 
     options = parser.parse_args(with_start_attached(argv))
     fail = commands.choices[options.subcommand].error

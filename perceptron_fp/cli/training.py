@@ -22,7 +22,6 @@ from ..runs import linear
 from ..runs.linear import start_of
 from ..runs.method import Method
 from ..runs.results import AnyRun, AnyStep, Returns, kept, result_of, steps_for, with_weights
-from ..searches import Searches
 from .progress import Show, say
 from .reading import Dataset
 from .verdicts import search_in
@@ -68,9 +67,9 @@ class Training:
         self.is_to_a_fit = returns == "last" and not method.passes
         rows = len(self.classes or [True])
         self.test_cost = rows * (costs.TEST + table.width * costs.FLOAT_TERM)
-        searches = Searches(search_in(table, method.bias, method.ties_in_a_proof))
+        search = search_in(table, method.bias, method.ties_in_a_proof)
         entries = sum(map(len, table.values))
-        self.budget = Budget(self.method, searches, rows * entries * costs.FLOAT_TERM)
+        self.budget = Budget(self.method, search, rows * entries * costs.FLOAT_TERM)
 
     def count(self, updates: int, separable: bool | None = None) -> None:
         self.updates = updates

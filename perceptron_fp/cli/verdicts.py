@@ -6,7 +6,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from itertools import chain
 from math import log10
 from typing import Any
 
@@ -15,7 +14,7 @@ from ..hypotheses import Hyp
 from ..multiclass import separability as many
 from ..multiclass.runs import positions_of
 from ..searches import Search, finish
-from ..separability import NotSeparable, search
+from ..separability import NotSeparable
 from ..separability.certificates import in_words
 from .arguments import FAILED
 from .progress import progress, say
@@ -38,13 +37,10 @@ def read(options: Namespace, training: Dataset | None = None) -> Dataset:
 
 
 def search_in(table: Dataset, bias: bool, ties: Ties, least_norm: bool = False) -> Search[Any]:
-    def entries(i: int) -> Iterable[tuple[int, object]]:
-        return chain([(0, int(bias))], ((j + 1, x) for j, x in table.as_written(i)))
-
-    question = table.width + 1, bias, ties, least_norm
-    if classes := table.many_classes:
-        return many.search(entries, positions_of(table.labels, classes), classes, *question)
-    return search(((entries(i), y) for i, y in enumerate(table.labels)), *question)
+    classes = table.many_classes
+    ys = positions_of(table.labels, classes) if classes else table.labels
+    rows = ([(0, int(bias)), *((j + 1, x) for j, x in table.as_written(i))] for i in range(len(ys)))
+    return many.search(zip(rows, ys), classes, table.width + 1, bias, ties, least_norm)
 
 
 def weights_of(h: Any) -> Any:

@@ -1,28 +1,25 @@
 """`fit`, `learn` and `predict` on arrays, frames and sparse matrices."""
 
 from collections.abc import Mapping
-from functools import partial
 from typing import Any, Unpack, overload
 
 import numpy as np
 
 from ..arithmetic.ties import Ties, agrees, check_ties
 from ..arithmetic.values import one_of
-from ..budget import Budget, linear_advice
+from ..budget import Budget
 from ..hypotheses import Hyp, adjust
 from ..multiclass import MultiHyp
-from ..multiclass import separability as many
 from ..multiclass.learners import ClassFitOptions, ClassLearnOptions
-from ..multiclass.runs import ADVICE, classes_of, core_options
+from ..multiclass.runs import classes_of, core_options
 from ..rules import Rule
 from ..runs.method import FitOptions, LearnOptions, Method
 from ..runs.results import RESULTS, Returns
-from ..searches import Searches
 from . import compiled
 from .arrays import read_classes, read_labels, read_matrix, read_weights
 from .rows import Array
 from .runs import Run, in_passes, raise_faults, slices, to_a_fit
-from .separability import augmented, exact_search, search
+from .separability import search
 
 
 def split(options: Mapping[str, Any]) -> tuple[dict[str, Any], Any]:
@@ -69,21 +66,9 @@ def fit(X: Any, y: Any, adjust: Rule = adjust, **options: Any) -> Hyp | MultiHyp
     """`fit` on zip(X, y) as float64, bit for bit. With `classes`, it is `multiclass.fit`."""
     options, classes = split(options)
     run = begin(X, y, Method.of("fit", adjust, options, FitOptions), classes)
-    budget = Budget(run.method, searches_for(run), run.work(run.matrix.height))
-    h: Hyp | MultiHyp = to_a_fit(run, budget)
+    proof = search(run.matrix, run.ys, run.method.bias, run.method.ties_in_a_proof, run.classes)
+    h: Hyp | MultiHyp = to_a_fit(run, Budget(run.method, proof, run.work(run.matrix.height)))
     return h
-
-
-def searches_for(run: Run) -> Searches:
-    matrix, ys, method, classes = run
-    rules = method.bias, method.ties_in_a_proof
-    if classes is None:
-        printed = exact_search(matrix, ys, *rules, printed=True)
-        return Searches(search(matrix, ys, *rules), printed, linear_advice(method))
-    row = partial(augmented, matrix, bias=method.bias)
-    question = ys.tolist(), classes, matrix.width + 1, *rules
-    as_printed = many.search(partial(row, printed=True), *question)
-    return Searches(many.search(row, *question), as_printed, ADVICE)
 
 
 def predict(h: Hyp | MultiHyp, X: Any, *, ties: Ties | None = None) -> Array:

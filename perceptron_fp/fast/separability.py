@@ -1,9 +1,7 @@
 """HiGHS finds a separator or a proof in floats. Nothing is handed out until it holds exactly."""
 
 from concurrent.futures import ThreadPoolExecutor
-from decimal import Decimal
 from fractions import Fraction
-from itertools import chain
 from typing import Any
 
 import flint
@@ -12,10 +10,10 @@ import numpy as np
 from scipy import sparse
 
 from .. import costs
-from .. import separability as reference
 from ..arithmetic.ties import Ties
 from ..arithmetic.values import check_bias
 from ..hypotheses import Hyp
+from ..multiclass import separability as reference
 from ..searches import Search, finish
 from ..separability.certificates import (
     Constraint,
@@ -54,22 +52,19 @@ def separate(X: Any, y: Any, *, bias: bool = True) -> Hyp:
     return finish(search(matrix, ys, bias, "mistake")) if matrix.height else Hyp(())
 
 
-def augmented(matrix: Matrix, i: int, bias: bool, printed: bool = False) -> Entries:
-    entries = ((j + 1, Decimal(repr(x)) if printed else x) for j, x in matrix.entries(i))
-    return chain([(0, int(bias))], entries)
+def search(matrix: Matrix, ys: Array, bias: bool, ties: Ties, classes: Any = None) -> Search[Any]:
+    """The reference's solver takes over if that fails, and is the only one for many classes."""
 
+    def augmented(i: int) -> Entries:
+        return [(0, int(bias)), *((j + 1, x) for j, x in matrix.entries(i))]
 
-def exact_search(
-    matrix: Matrix, ys: Array, bias: bool, ties: Ties, printed: bool = False
-) -> Search[Hyp]:
-    rows = ((augmented(matrix, i, bias, printed), bool(ys[i])) for i in range(matrix.height))
-    return (yield from reference.search(rows, matrix.width + 1, bias, ties))
-
-
-def search(matrix: Matrix, ys: Array, bias: bool, ties: Ties) -> Search[Hyp]:
     def constraint_at(i: int) -> Constraint:
-        return constraint(augmented(matrix, i, bias), bool(ys[i]), bias, ties)
+        return constraint(augmented(i), bool(ys[i]), bias, ties)
 
+    rows = ((augmented(i), y) for i, y in enumerate(ys.tolist()))
+    exact_search = reference.search(rows, classes, matrix.width + 1, bias, ties)
+    if classes is not None:
+        return (yield from exact_search)
     yield costs.MILLISECOND + costs.HIGHS_ENTRY * matrix.height * matrix.row_cost
     signed = signed_rows(matrix, ys, bias)
     strict = np.where(ys, is_strict(True, bias, ties), is_strict(False, bias, ties))
@@ -81,7 +76,7 @@ def search(matrix: Matrix, ys: Array, bias: bool, ties: Ties) -> Search[Hyp]:
         yield costs.FLINT_PRODUCT * len(support) ** 3
         if proof := confirmed_proof({i: constraint_at(i) for i in support.tolist()}):
             raise not_separable(proof, ys.tolist(), bias)
-    return (yield from exact_search(matrix, ys, bias, ties))
+    return (yield from exact_search)
 
 
 def signed_rows(matrix: Matrix, ys: Array, bias: bool) -> Any:

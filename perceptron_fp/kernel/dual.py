@@ -62,7 +62,9 @@ def dual_step(rule: Traits, h: Dual, s: KernelSample) -> Num:
 def dual_adjust(rule: Traits, h: Dual, s: KernelSample) -> Dual:
     if not (step := dual_step(rule, h, s)):
         return h
-    weights = dict(zip(same_type(h, s).support, h.ws))
+    if h.ws:  # rounded weights must not pass for exact
+        next_weight_type(type(h.ws[-1]), type(s.norm))
+    weights = dict(zip(h.support, h.ws))
     weights[s.input] = finite([weights.get(s.input, 0) + step], "a weight")[0]
     return Dual(tuple(weights), tuple(weights.values()))
 
@@ -79,10 +81,3 @@ def first_dual(kernel: Kernel, method: Method) -> Dual:
 def finished(h: Dual, kernel: Kernel, method: Method) -> KernelHyp:
     support = tuple((held.x, w) for held, w in zip(h.support, h.ws))
     return KernelHyp(kernel, support, method.bias, method.ties)
-
-
-def same_type(h: Dual, s: KernelSample) -> Dual:
-    """The hypothesis, unless its rounded weights would pass for exact after this sample."""
-    if h.ws:
-        next_weight_type(type(h.ws[-1]), type(s.norm))
-    return h

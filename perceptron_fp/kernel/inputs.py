@@ -1,15 +1,14 @@
 """Inputs for a kernel: rows of numbers for a built-in one, and anything for the user's own."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from copy import deepcopy
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from ..arithmetic.number_types import common_type, convert, next_weight_type
 from ..arithmetic.values import vector
-from ..runs.reading import blame, labelled, read_samples, stream_samples
+from ..runs.reading import labelled, read_samples
 from .kernels import Kernel, VectorKernel, polynomial, rbf
 
 LabelledInputs = Iterable[tuple[Any, object]]
@@ -46,24 +45,6 @@ def read_inputs(samples: LabelledInputs, kernel: Kernel) -> list[tuple[object, b
     if not takes_rows(kernel):
         return list(labelled(samples, own))
     return [(s.a.xs[1:], s.y) for s in read_samples(samples, True)]
-
-
-def stream_inputs(
-    samples: LabelledInputs, kernel: Kernel, earlier: Sequence[Any]
-) -> Iterator[tuple[object, bool]]:
-    """The same, one at a time. A row joins the number type of the `earlier` rows."""
-    if not takes_rows(kernel):
-        yield from labelled(samples, own)
-        return
-    kind = common_type(type(x) for xs in earlier for x in xs)
-    for index, s in enumerate(stream_samples(samples, True)):
-        xs, its_kind = s.a.xs[1:], type(s.a.xs[0])
-        try:
-            kind = next_weight_type(kind, its_kind)
-            xs = xs if its_kind is kind else convert(xs, kind)
-        except (TypeError, ValueError) as error:
-            raise blame(index, error) from None
-        yield xs, s.y
 
 
 def identity(x: Any) -> Hashable:

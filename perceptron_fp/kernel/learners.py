@@ -9,14 +9,12 @@ from ..hypotheses import adjust
 from ..rules import Rule
 from ..runs.method import FitOptions, LearnOptions, Method
 from ..runs.steps import Run, steps
-from ..searches import Searches, finish
-from .dual import Dual, KernelSample, dual_adjust, dual_score, finished, first_dual, same_type
+from ..searches import finish
+from .dual import Dual, KernelSample, dual_adjust, dual_score, finished, first_dual
 from .hypotheses import KernelHyp, lift
-from .inputs import LabelledInputs, read_inputs, stream_inputs
+from .inputs import LabelledInputs, read_inputs
 from .kernels import Kernel
 from .separability import first_occurrences, verdict
-
-ADVICE = "Rescale the inputs, change the kernel"
 
 
 def pla(
@@ -76,12 +74,10 @@ def begin(
     """With `merge_duplicates`, samples of the same input share one place in the support."""
     rule, h0 = method.rule_with_a_step("kernel"), first_dual(kernel, method)
     sample = partial(KernelSample, kernel, method.bias)
-    ss: Iterable[KernelSample]
-    if method.is_streamed:
-        stream = stream_inputs(samples, kernel, [z.x for z in h0.support[-1:]])
-        ss = (sample(i, *pair) for i, pair in enumerate(stream))
-    else:
-        pairs = read_inputs(samples, kernel)
+    pairs = read_inputs(samples, kernel)
+    # One pass in order needs each sample's kernel values only once, so it keeps none.
+    ss: Iterable[KernelSample] = (sample(i, *pair) for i, pair in enumerate(pairs))
+    if not method.is_streamed:
         firsts = first_occurrences(kernel, pairs) if merge_duplicates else range(len(pairs))
         each = {first: sample(first, *pairs[first]) for first in dict.fromkeys(firsts)}
         ss = [each[first] for first in firsts]
@@ -89,9 +85,5 @@ def begin(
     def test(h: Dual, s: KernelSample) -> bool:
         return method.accepts(dual_score(h, s), s.y)
 
-    def searches() -> Searches:
-        search = partial(verdict, kernel, list(ss), method)
-        return Searches(search(printed=False), search(printed=True), ADVICE)
-
-    widen = same_type if method.passes else None
-    return Run(method, ss, h0, dual_score, test, partial(dual_adjust, rule), searches, widen)
+    search = partial(verdict, kernel, ss, method)
+    return Run(method, ss, h0, dual_score, test, partial(dual_adjust, rule), search)

@@ -1,6 +1,6 @@
 """Whether a kernel can separate the samples: the linear question, in its feature space."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
 from math import comb, prod
@@ -10,7 +10,6 @@ from typing import Any
 from .. import costs
 from ..arithmetic import Vector
 from ..runs.method import Method
-from ..runs.reading import as_printed
 from ..searches import Search
 from ..separability import NotSeparable, search
 from .dual import KernelSample
@@ -34,15 +33,12 @@ def first_occurrences(kernel: Kernel, pairs: Sequence[tuple[object, bool]]) -> l
     return firsts
 
 
-def verdict(
-    kernel: Kernel, ss: Sequence[KernelSample], method: Method, printed: bool
-) -> Search[None]:
-    """Ends if the samples are separable: as they are, or as their floats are `printed`."""
-    # RBF separates any distinct inputs, and a user's kernel need not take numbers.
-    if isinstance(kernel, RBF) or (printed and not takes_rows(kernel)):
+def verdict(kernel: Kernel, samples: Iterable[KernelSample], method: Method) -> Search[None]:
+    """It ends if the samples are separable."""
+    if isinstance(kernel, RBF):  # which separates any distinct inputs
         return
-    inputs = list(dict.fromkeys(s.input for s in ss))
-    xs, rows = [as_printed(s.input.x) if printed else s.input.x for s in ss], []
+    ss, rows = list(samples), []
+    inputs, xs = list(dict.fromkeys(s.input for s in ss)), [s.input.x for s in ss]
     for s, x in zip(ss, xs):
         if isinstance(kernel, Polynomial):
             row = yield from exact_features(kernel, x, xs)

@@ -7,24 +7,23 @@ from ..arithmetic import Num
 from ..budget import within_budget
 from ..hypotheses import adjust
 from ..rules import Rule
-from ..runs.method import Conventions, FitOptions, Limits, Method, Shared
+from ..runs.method import Conventions, FitOptions, LearnOptions, Method
 from ..runs.steps import Update, steps, updates
 from ..searches import finish
-from .hypotheses import ClassTies, MultiHyp, lift
+from .hypotheses import MultiHyp, lift
 from .runs import Classes, Classified, begin, core_options
 
 
-class ClassConventions(Shared[MultiHyp], total=False):
+class ClassConventions(Conventions[MultiHyp], total=False):
     classes: Classes
-    ties: ClassTies
 
 
-class ClassFitOptions(ClassConventions, Limits):
-    pass
+class ClassFitOptions(FitOptions[MultiHyp], total=False):
+    classes: Classes
 
 
-class ClassLearnOptions(ClassConventions, total=False):
-    passes: int
+class ClassLearnOptions(LearnOptions[MultiHyp], total=False):
+    classes: Classes
 
 
 def pla(

@@ -19,16 +19,15 @@ from ..hypotheses import Hyp
 from ..rules import Traits, beside, trusted_hyp
 from ..runs.linear import first_hypothesis
 from ..runs.method import Method
-from ..runs.reading import as_printed, blame, read_pairs, read_samples
+from ..runs.reading import blame, read_pairs, read_samples
 from ..runs.steps import Run
 from ..samples import Aug
-from ..searches import Searches
+from ..searches import Search
 from .hypotheses import CORE_TIES, MultiHyp, as_class, check_classes
 from .separability import search
 
 Classified = Iterable[tuple[Iterable[Num], Any]]
 Classes = Iterable[Hashable] | None
-ADVICE = "Rescale the features"
 
 
 class MultiSample(NamedTuple):
@@ -120,15 +119,11 @@ def begin(samples: Classified, method: Method, given: Classes) -> Run[MultiHyp, 
     def score(h: MultiHyp, s: MultiSample) -> Any:
         return against_the_strongest(h, s)[0]
 
-    def searches() -> Searches:
-        ys, width = [s.y for s in ss], len(h0.hyps[0].ws)
-        question = ys, classes, width, method.bias, method.ties_in_a_proof
-        exact = search(lambda i: enumerate(ss[i].a.xs), *question)
-        printed = search(lambda i: enumerate(as_printed(ss[i].a.xs)), *question)
-        in_floats = any(type(w) is float for w in h0.ws)
-        return Searches(exact, printed if in_floats else None, ADVICE)
+    def search_for_a_proof() -> Search[object]:
+        rows = ((enumerate(s.a.xs), s.y) for s in ss)
+        return search(rows, classes, len(h0.hyps[0].ws), method.bias, method.ties_in_a_proof)
 
-    parts = score, partial(test, method), partial(adjust, rule), searches
+    parts = score, partial(test, method), partial(adjust, rule), search_for_a_proof
     return Run(method, ss, h0, *parts, adjust_batch=partial(adjust_batch, rule))
 
 

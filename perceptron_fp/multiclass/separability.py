@@ -1,7 +1,8 @@
 """Whether some MultiHyp fits: the core's question, with a row for each sample and other class."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import Any
 
 from toolz import partition
 
@@ -14,34 +15,35 @@ from .hypotheses import MultiHyp
 
 
 def search(
-    augmented: Callable[[int], Entries],
-    ys: Sequence[int],
-    classes: Sequence[Hashable],
+    rows: Iterable[tuple[Entries, Any]],
+    classes: Sequence[Hashable] | None,
     width: int,
     bias: bool,
     ties: Ties,
     least_norm: bool = False,
-) -> Search[MultiHyp]:
-    """A separator or NotSeparable. Sample i is `augmented(i)`, of the class at position ys[i]."""
-    contests = [(i, other) for i, y in enumerate(ys) for other in range(len(classes)) if other != y]
+) -> Search[Any]:
+    """A separator or NotSeparable. A row has the position of its class or, with none, a bool."""
+    if classes is None:
+        return (yield from separability.search(rows, width, bias, ties, least_norm))
     # Only differences between classes matter to a fit, so the first one's weights can stay 0.
-    first = 0 if least_norm else 1
+    first, contests = 0 if least_norm else 1, []
 
-    def rows() -> Iterator[tuple[Entries, bool]]:
+    def differences() -> Iterator[tuple[Entries, bool]]:
         """The later class less the earlier, so that a draw goes to the earlier as a 0 to False."""
-        for i, other in contests:
-            xs = [(j, Fraction(x)) for j, x in augmented(i)]
-            earlier, later = sorted([ys[i], other])
-            blocks = [(k - first, sign) for k, sign in ((later, 1), (earlier, -1)) if k >= first]
-            yield [(k * width + j, sign * x) for k, sign in blocks for j, x in xs], ys[i] == later
+        for i, (entries, y) in enumerate(rows):
+            xs = [(j, Fraction(x)) for j, x in entries]
+            for other in (other for other in range(len(classes)) if other != y):
+                contests.append((i, classes[other]))
+                blocks = (max(y, other) - first, 1), (min(y, other) - first, -1)
+                row = [(k * width + j, sign * x) for k, sign in blocks if k >= 0 for j, x in xs]
+                yield row, y > other
 
     try:
         size = (len(classes) - first) * width
-        h = yield from separability.search(rows(), size, bias, ties, least_norm)
+        h = yield from separability.search(differences(), size, bias, ties, least_norm)
     except NotSeparable as error:
-        shares = {contests[k]: c for k, c in error.proof.items()}
-        proof = {(i, classes[other]): c for (i, other), c in shares.items()}
-        raise NotSeparable(in_words(sorted({i for i, _ in shares})) + WHERE, proof) from None
+        proof = {contests[k]: c for k, c in error.proof.items()}
+        raise NotSeparable(in_words(sorted({i for i, _ in proof})) + WHERE, proof) from None
     return MultiHyp(classes, map(Hyp, partition(width, (Fraction(0),) * (first * width) + h.ws)))
 
 

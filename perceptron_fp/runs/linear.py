@@ -11,14 +11,13 @@ from toolz import peekn
 from .. import hypotheses
 from ..arithmetic.number_types import Num, for_updating
 from ..arithmetic.vectors import dot
-from ..budget import budget_for, linear_advice
+from ..budget import budget_for
 from ..hypotheses import Hyp
 from ..rules import ROUNDED, Rule, Traits, trusted_hyp
 from ..samples import Sample
-from ..searches import Searches
 from ..separability import search
 from .method import Method
-from .reading import Pairs, as_printed, read_samples, stream_samples
+from .reading import Pairs, read_samples, stream_samples
 from .steps import Run, passes_over
 
 Test = Callable[[Hyp, Sample], bool]
@@ -34,7 +33,8 @@ def begin(samples: Pairs, method: Method) -> Run[Hyp, Sample]:
 
 
 def run_from(method: Method, ss: Iterable[Sample], h0: Hyp) -> Run[Hyp, Sample]:
-    search_for_a_proof = partial(searches, ss, h0, method)
+    rows = ((enumerate(s.a.xs), s.y) for s in ss)
+    search_for_a_proof = partial(search, rows, len(h0.ws), method.bias, method.ties_in_a_proof)
     return Run(method, ss, h0, sample_score, test_of(method), adjust_of(method), search_for_a_proof)
 
 
@@ -102,14 +102,6 @@ def first_hypothesis(method: Method, ss: Sequence[Any]) -> Hyp:
         raise TypeError(
             f"start holds {ours}s, but the samples hold {theirs}s; write it in {theirs}s too"
         ) from None
-
-
-def searches(ss: Iterable[Sample], h0: Hyp, method: Method) -> Searches:
-    question = len(h0.ws), method.bias, method.ties_in_a_proof
-    exact = search(((enumerate(s.a.xs), s.y) for s in ss), *question)
-    printed = search(((enumerate(as_printed(s.a.xs)), s.y) for s in ss), *question)
-    in_floats = any(type(w) is float for w in h0.ws)
-    return Searches(exact, printed if in_floats else None, linear_advice(method))
 
 
 def under_options(method: Method, ss: Sequence[Sample], h0: Hyp) -> tuple[Test, Rule, InOrder]:

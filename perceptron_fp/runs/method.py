@@ -20,33 +20,18 @@ MAX_UPDATES = 1_000_000
 FACTORIES = [(at_rate, "at_rate", "rate"), (pa1, "pa1", "c"), (pa2, "pa2", "c")]
 
 
-class Shared(TypedDict, Generic[H], total=False):
-    """The options of every form of hypothesis. Each has tie rules of its own."""
-
+class Conventions(TypedDict, Generic[H], total=False):
     order: OrderName
+    ties: Ties | Literal["first"]  # "first" is for many classes
     bias: bool
     margin: Num
     seed: int | None
     start: H | None
 
 
-class Limits(TypedDict, total=False):
+class FitOptions(Conventions[H], total=False):
     max_updates: int | None
     progress: Progress | None
-
-
-class Conventions(Shared[H], total=False):
-    ties: Ties
-
-
-class AnyConventions(Shared[Any], total=False):
-    """For a function that serves two classes and many."""
-
-    ties: Ties | Literal["first"]
-
-
-class FitOptions(Conventions[H], Limits, total=False):
-    pass
 
 
 class LearnOptions(Conventions[H], total=False):

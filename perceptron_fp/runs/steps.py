@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from ..arithmetic import Num
-from ..searches import Searches
+from ..searches import Search
 from .method import H, Method
 from .orders import ORDERS, restart
 from .reading import blame
@@ -25,7 +25,7 @@ class Run(Generic[H, S]):
     score: Callable[[H, S], Num]
     test: Callable[[H, S], bool]
     adjust: Callable[[H, S], H]
-    searches: Callable[[], Searches]
+    search: Callable[[], Search[object]]  # for a proof that nothing fits
     widen: Callable[[H, S], H] | None = None  # brings the weights to a streamed sample's type
     # For a form in which an update depends on the weights that the sample failed under.
     adjust_batch: Callable[[H, Iterable[S]], H] | None = None

@@ -16,7 +16,7 @@ from ..kernel.dual import finished
 from ..kernel.kernels import Kernel, Polynomial
 from ..multiclass.runs import Classes
 from ..rules import Rule
-from ..runs.method import AnyConventions, number_of_passes
+from ..runs.method import Conventions, number_of_passes
 from ..runs.reading import Pairs
 from ..runs.results import AnyRun, kept
 from ..runs.steps import steps
@@ -53,7 +53,7 @@ def animate(
     max_frames: int = 50,
     fps: float = 1.25,
     ax: "Axes | None" = None,
-    **options: Unpack[AnyConventions],
+    **options: Unpack[Conventions[Any]],
 ) -> "Axes":
     """Save a GIF of the start and of each update that `table` shows.
 

@@ -5,15 +5,13 @@ from fractions import Fraction
 from itertools import count, islice
 from operator import mul
 from random import Random
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Unpack
 
-from ..arithmetic import Num
 from ..arithmetic.number_types import counted
-from ..arithmetic.ties import Ties
 from ..arithmetic.values import whole
 from ..hypotheses import adjust
 from ..rules import Rule
-from ..runs.orders import OrderName
+from ..runs.method import Conventions
 from ..runs.steps import steps
 from .runs import Learner
 
@@ -25,15 +23,7 @@ CHANGES = 60  # of one sample, before a fresh start
 MOST_TERMS = 600_000  # products in all the runs of a search: a few seconds
 
 
-class Options(TypedDict, total=False):
-    order: OrderName
-    ties: Ties | Literal["first"]
-    bias: bool
-    margin: Num
-    start: Any
-
-
-def exercise(
+def exercise(  # type: ignore[misc]  # its `seed` is the order's too
     seed: int | str,
     adjust: Rule = adjust,
     *,
@@ -42,7 +32,7 @@ def exercise(
     updates: int = 4,
     passes: int | None = None,
     classes: int | Iterable[Hashable] | None = None,
-    **options: Unpack[Options],
+    **options: Unpack[Conventions[Any]],
 ) -> Exercise:
     """Distinct samples of small whole numbers, with every class, whose run makes so many updates.
 

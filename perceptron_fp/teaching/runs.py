@@ -25,7 +25,7 @@ from ..multiclass.runs import Classes, core_options
 from ..passive_aggressive import PA, PA1, PA2
 from ..rules import AtRate, Rule, UnitStep
 from ..runs import linear
-from ..runs.method import AnyConventions, Conventions, Method
+from ..runs.method import Conventions, Method
 from ..runs.reading import as_printed, numbers, read_pairs
 from ..runs.results import AnyRun, AnyStep
 from ..runs.steps import steps
@@ -163,7 +163,7 @@ def mistakes(
     passes: int,
     kernel: Kernel | None = None,
     classes: Classes = None,
-    **options: Unpack[AnyConventions],
+    **options: Unpack[Conventions[Any]],
 ) -> list[int]:
     """How many samples fail their test when they are visited, in each pass.
 

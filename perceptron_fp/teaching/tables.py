@@ -1,8 +1,10 @@
 """A run as an answer key: one row for each update, or for each visit."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, tee
+from itertools import islice, takewhile, tee
+from sys import maxsize
 from typing import Any, Unpack
 
 from ..arithmetic.number_types import counted
@@ -13,11 +15,10 @@ from ..kernel.kernels import Kernel
 from ..multiclass.runs import Classes
 from ..passive_aggressive import PassiveAggressive
 from ..rules import Rule
-from ..runs.method import AnyConventions, number_of_passes
+from ..runs.method import Conventions, number_of_passes
 from ..runs.results import RESULTS, AnyRun, AnyStep, Returns, failures, kept
 from ..runs.steps import steps
 from .columns import Linear, columns_for
-from .comparison import Comparison
 from .formats import Table
 from .runs import Learner, in_numbered_passes, rereadable
 
@@ -37,7 +38,7 @@ def table(
     kernel: Kernel | None = None,
     classes: Classes = None,
     max_rows: int = 50,
-    **options: Unpack[AnyConventions],
+    **options: Unpack[Conventions[Any]],
 ) -> Table:
     """The updates of a run to a fit, or of some `passes`, in the numbers as they are written.
 
@@ -92,27 +93,44 @@ def tabulate(
     """The table of `run`. It ends with the `note` if the `other` run takes another course."""
     if learner.kernel is not None or layout.returns == "pocket":
         run = kept(run)
-    comparison = Comparison(run, other)
-    visits = steps(run, every_visit=True, every_pass=layout.returns == "averaged")
-    numbered = in_numbered_passes(comparison.beside(visits))
-    wanted = (pair for pair in numbered if layout.every_visit or pair[1].updated)
+    visits, again = tee(steps(run, every_visit=True, every_pass=layout.returns == "averaged"))
+    wanted = (pair for pair in in_numbered_passes(visits) if layout.every_visit or pair[1].updated)
     shown = list(islice(wanted, layout.max_rows))
 
     count = counted(sum(step.updated for _, step in shown), "update")
     if layout.every_visit:
         count = f"{counted(sum(len(step.samples) for _, step in shown), 'visit')} and {count}"
     footer = f"Cut after {count}: the run goes on. Raise {layout.option} to see more."
-    parted = comparison.parted
+    last = shown[-1][1].visits if shown else 0
     if next(wanted, None) is None:
-        footer, parted = f"{count} in all.", comparison.parted
-    if parted:
-        footer += "\n" + note.format(updates=counted(comparison.updates, "update"))
+        footer, last = f"{count} in all.", maxsize
+    made = list(takewhile(lambda step: step.visits <= last, again))
+    if (updates := updates_in_common(run, made, other)) is not None:
+        footer += "\n" + note.format(updates=counted(updates, "update"))
 
     columns = columns_for(learner, run)
     headings, rows = headings_of(columns, layout), list(rows_of(columns, shown, layout))
     cells = tuple(tuple(str(row.get(key, "")) for key in headings) for row in rows)
-    sheet = question_sheet(columns, layout, headings, rows, comparison.seen)
+    sheet = question_sheet(
+        columns, layout, headings, rows, {i: s for step in made for i, s in step.samples.items()}
+    )
     return Table(tuple(headings.values()), cells, footer, sheet)
+
+
+def updates_in_common(
+    run: AnyRun, visits: list[AnyStep], begin: Callable[[], AnyRun]
+) -> int | None:
+    """Those before the first test that another run decides otherwise, or None if there is none."""
+    if run.method.traits.due_on_loss and run.method.passes:
+        return None  # PA's step shrinks to 0 with the loss, so rounding decides nothing
+    with suppress(OverflowError, TypeError):  # then there is no such run to compare with
+        other, updates = begin(), 0
+        for ours, theirs in zip(visits, steps(other, every_visit=True, every_pass=True)):
+            pairs = zip(ours.samples.values(), theirs.samples.values())
+            if any(run.test(ours.before, a) != other.test(theirs.before, b) for a, b in pairs):
+                return updates
+            updates += ours.updated
+    return None
 
 
 def headings_of(columns: Linear, layout: Layout) -> dict[str, str]:

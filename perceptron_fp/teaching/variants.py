@@ -7,7 +7,7 @@ from ..arithmetic.values import whole
 from ..hypotheses import Hyp, adjust
 from ..multiclass.runs import Classes
 from ..rules import Rule
-from ..runs.method import AnyConventions, Conventions
+from ..runs.method import Conventions
 from ..runs.reading import Pairs
 from ..runs.results import Voted, kept, result_of
 from ..runs.steps import steps
@@ -21,7 +21,7 @@ def pocket(
     updates: int | None = None,
     passes: int | None = None,
     classes: Classes = None,
-    **options: Unpack[AnyConventions],
+    **options: Unpack[Conventions[Any]],
 ) -> Any:
     """The hypothesis that fails the fewest tests, within so many `updates` or `passes`.
 
@@ -44,7 +44,7 @@ def averaged(
     *,
     passes: int = 1,
     classes: Classes = None,
-    **options: Unpack[AnyConventions],
+    **options: Unpack[Conventions[Any]],
 ) -> Any:
     """The mean of the hypotheses after each sample of the passes of `learn`. Ints give Fractions.
 

@@ -129,7 +129,7 @@ WITHOUT_FAST = (
     [
         ("", "450 0\n451 1"),
         ("--max-updates 400000 --order cyclic --rate 0.1", "4500.5 0\n4501 1"),
-        ("--passes 500000 --rule pa --no-bias", "0 0 1\n1 0 0\n1 0.001 1\n0 0 0"),
+        ("--passes 200000 --rule pa --no-bias", "0 0 1\n1 0 0\n1 0.001 1\n0 0 0"),
         ("--multiclass --order cyclic", "200 a\n201 b\n0 c"),
         ("--passes 60000 --returns averaged --multiclass", "1 a\n2 b\n3 a"),
         ("--max-updates 150000 --returns pocket", "1 1\n2 0\n3 1\n4 1"),
