@@ -22,6 +22,7 @@ from ..runs.method import Method
 from ..runs.results import Returns
 from . import compiled
 from .arrays import Matrix, read_only, read_weights
+from .lanes import CACHE_LINE
 from .rows import Array
 
 SLICE = 20_000_000  # entries between two looks at Ctrl-C: some milliseconds
@@ -114,7 +115,11 @@ class Run(NamedTuple):
         scores = np.empty(self.matrix.height)
         compiled.scores(self.matrix.rows, 0, pocket.w, scores)
         order = np.where(self.ys, scores, -scores).argsort()
-        rows = np.asfortranarray(self.matrix.rows[order])
+        # A column-major copy that starts on a cache line is read fastest.
+        space = np.empty(self.matrix.rows.size + CACHE_LINE)
+        first = -(space.ctypes.data // space.itemsize) % CACHE_LINE
+        rows = space[first : first - CACHE_LINE].reshape(self.matrix.rows.shape, order="F")
+        rows[:] = self.matrix.rows[order]
         return pocket._replace(rows=read_only(rows), ys=read_only(self.ys[order]))
 
 

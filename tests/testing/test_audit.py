@@ -7,6 +7,8 @@ import pytest
 from perceptron_fp import at_rate, fit, learn, pa, pa1, pa2
 from perceptron_fp.teaching import pocket
 from perceptron_fp.testing import Inconclusive, Mismatch, audit, check
+from perceptron_fp.testing.calling.runner import SEARCH
+from perceptron_fp.testing.judging.replays import NoEvidence, replay_of
 
 from .generated import FAULTS, Generated, generate
 from .learners import (
@@ -218,6 +220,22 @@ def test_with_no_witness_it_is_neither_passed_nor_accused(candidate):
 @pytest.mark.parametrize(("words", "candidate"), WITNESSED.items(), ids=WITNESSED)
 def test_each_kind_of_witness(words, candidate):
     assert words in caught(candidate).diagnosis
+
+
+def test_the_search_for_a_c_counts_towards_the_bound(monkeypatch):
+    visits = []
+
+    def counting(model, samples, precision, most_visits):
+        try:
+            visits.append((replay := replay_of(model, samples, precision, most_visits)).visits)
+        except NoEvidence as error:
+            visits.append(error.visits)
+            raise
+        return replay
+
+    monkeypatch.setattr("perceptron_fp.testing.judging.matching.replay_of", counting)
+    caught(generate(9101, "never moves"), Inconclusive)
+    assert sum(visits) < 6 * SEARCH  # each of three searches may overshoot once
 
 
 def test_an_error_of_the_oracle_is_no_mismatch(monkeypatch):

@@ -151,7 +151,8 @@ def with_a_c(plain: Match) -> Iterator[Match]:
         return
 
     def weights(rule: Any) -> tuple[float, ...]:
-        return replayed(plain.model.using(rule=rule), case, plain.precision).result()
+        model = plain.model.using(rule=rule)
+        return replayed(model, case, plain.precision, plain.candidate.runner).result()
 
     def is_too_small(rule: Any, goal: float) -> bool:
         try:
