@@ -65,10 +65,8 @@ class Basis:
         dense = [0] * self.height
         for i, value in zip(self.columns[j].rows, self.columns[j].values):
             dense[i] = value
-        ys, square = (
-            self.forward([self.times(dense, k) for k in self.members]),
-            self.times(dense, j),
-        )
+        ys = self.forward([self.times(dense, k) for k in self.members])
+        square = self.times(dense, j)
         row = [y / d for y, d in zip(ys, self.diagonal)]
         pivot = square - self.numbers.add_up(map(mul, row, ys))
         if pivot <= self.numbers.noise * square:

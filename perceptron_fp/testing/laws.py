@@ -65,10 +65,8 @@ def fits(h: Hyp, samples: Pairs, *, ties: Ties | None = None) -> None:
 
 def converges(samples: Pairs, adjust: Rule = adjust, **options: Unpack[FitOptions[Hyp]]) -> None:
     """On separable samples, `fit` with this rule ends, and fits every sample."""
-    pairs, method = (
-        list(labelled(samples, row)),
-        Method.of("converges", adjust, options, FitOptions),
-    )
+    pairs = list(labelled(samples, row))
+    method = Method.of("converges", adjust, options, FitOptions)
     try:
         fits(within_budget(begin(pairs, method)), pairs)
     except NotConverged as error:

@@ -179,3 +179,37 @@ def test_a_rate_with_an_unusual_name_is_still_given():
 def test_a_predict_that_is_not_given_the_weights_is_no_witness():
     with pytest.raises(Inconclusive, match="But predict gives"):
         audit(saved(RIGHT + "def predict(x):\n    return 1 if x[0] > 9 else -1"))
+
+
+def test_passes_in_a_default_that_was_left_alone_are_not_its_fault():
+    text = RIGHT.replace("labels, epochs", "labels, params={}")
+    with pytest.raises(Inconclusive, match="params was left at its default"):
+        check(saved(text.replace("range(epochs)", "range(params.get('T', 5))")), **TASK)
+
+
+def test_a_method_for_one_pass_is_called_for_each():
+    text = """
+class Neuron:
+    def __init__(self, n_inputs):
+        self.w = [0] * (n_inputs + 1)
+
+    def train_epoch(self, points, labels):
+        for x, y in zip(points, labels):
+            if y * sum(a * b for a, b in zip(self.w, [1, *x])) <= 0:
+                self.w = [a + y * b for a, b in zip(self.w, [1, *x])]
+"""
+    check(saved(text), **TASK)
+
+
+def test_weights_in_globals_of_their_own_are_no_missing_return():
+    text = """
+wa = wb = b = 0
+def train(points, labels, epochs):
+    global wa, wb, b
+    for (x1, x2), y in list(zip(points, labels)) * epochs:
+        if y * (wa * x1 + wb * x2 + b) <= 0:
+            wa, wb, b = wa + y * x1, wb + y * x2, b + y
+"""
+    with pytest.raises(Inconclusive):
+        check(adapt(saved(text), CALL), **TASK)
+    check(adapt(saved(text), CALL + "; b, wa, wb"), **TASK)

@@ -20,6 +20,7 @@ from .names import (
     FEATURES,
     LABELS,
     NEVER_TRAINS,
+    ONE_PASS,
     SURE,
     TRAINS,
     role,
@@ -131,7 +132,11 @@ def texts_for(name: str, learner: Any, X: str, y: str, known: Known) -> list[str
         return []
     models = [f"{name}({made})" for made in argument_lists(learner, early, known)]
     pairs = product(models, argument_lists(trainer, late, known))
-    texts = [f"{model}.{method}({given})" for model, given in pairs]
+    form = "{0}.{1}({2})"
+    takes_passes = any(role(p.name) == ["T"] for p in parameters(learner) + parameters(trainer))
+    if ONE_PASS.search(method) and not takes_passes:
+        form = "model = {0}\nfor _ in range(T):\n    model.{1}({2})"
+    texts = [form.format(model, method, given) for model, given in pairs]
     if len(late) == 2 and not early:  # it may take one sample at a call
         loops = f"for _ in range(T):\n    for x, label in zip({X}, {y}):\n        model.{method}"
         given = argument_lists(trainer, data_of(trainer, "x", "label"), known)[0]

@@ -39,6 +39,7 @@ NEVER_TRAINS = words(
     r"^__|test|plot|draw|visual|predict|^classify|accura|eval|score",
     r"^main|load|read|split|generat|error|loss",
 )
+ONE_PASS = words(r"epoch|partial|step|pass$|once|single|online")
 PREDICTS = words(  # whole names alone, as `classify_wrongly` answers another question
     r"^(predict|classify)(_?(label|class|one|single|point|sample|instance|example|row|all)e?s?)?$",
     r"^(predictions?|infer|guess)$",

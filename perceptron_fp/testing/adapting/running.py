@@ -6,6 +6,7 @@ import linecache
 import re
 import sys
 from importlib import import_module
+from inspect import ismodule
 from typing import Any
 
 from ..calling.requests import Outcome, Request, Unclear, as_weights
@@ -84,7 +85,7 @@ def scope_for(request: Request, own: dict[str, Any]) -> dict[str, Any]:
     return scope
 
 
-def evaluate(text: str, scope: dict[str, Any]) -> tuple[Any, Any]:
+def evaluate(text: str, scope: dict[str, Any], own: dict[str, Any]) -> tuple[Any, Any]:
     """Its last value, and the function that gave it. A method's object is kept as `model`."""
 
     def value(node: ast.expr) -> Any:
@@ -93,7 +94,9 @@ def evaluate(text: str, scope: dict[str, Any]) -> tuple[Any, Any]:
     register(CALL, text)
     *before, last = ast.parse(text).body
     statements = before if isinstance(last, ast.Expr) else [*before, last]
+    earlier = dict(own)
     exec(compile(ast.Module(statements, []), CALL, "exec"), scope)
+    scope |= {name: each for name, each in own.items() if each is not earlier.get(name)}  # globals
     if not isinstance(last, ast.Expr):
         return None, None
     if not isinstance(node := last.value, ast.Call):
@@ -107,7 +110,7 @@ def evaluate(text: str, scope: dict[str, Any]) -> tuple[Any, Any]:
 def trained(code: Code, request: Request) -> Outcome:
     call, rows = request.call, 1 if request.classes == 2 else request.classes
     own = code.load(*call.names, *names_in(request.queries[0]) - OF_A_QUERY).namespace
-    returned, function = evaluate(call.text, scope := scope_for(request, own))
+    returned, function = evaluate(call.text, scope := scope_for(request, own), own)
     # Its weights may also be in a variable of the call, in a global, or in those that it was given.
     assigned = [*re.findall(r"(?m)(?:^|;) *(\w+) *=", call.text), *call.names & {"w", "w1"}]
     used = re.findall(r"\w+", " ".join(line.text for line in lines_of(function)))
@@ -122,7 +125,8 @@ def trained(code: Code, request: Request) -> Outcome:
     places = call.places or places_among(every, len(request.samples[0][0]), rows, code.kind)
     at = {each.place: each for each in every}
     if not (places and places.vector in at and at[places.vector].numbers):
-        if returned is model is None:
+        may_keep_them = not all(callable(each.value) or ismodule(each.value) for each in kept)
+        if returned is model is None and not may_keep_them:
             return without_a_return(function)
         raise Unclear("nothing that it returns or keeps has the size of its weights")
     vector, bias = at[places.vector], at.get(places.bias or "")
