@@ -15,6 +15,7 @@ from ..budget import budget_for
 from ..hypotheses import Hyp
 from ..rules import ROUNDED, Rule, Traits, trusted_hyp
 from ..samples import Sample
+from ..searches import Search
 from ..separability import search
 from .method import Method
 from .reading import Pairs, read_samples, stream_samples
@@ -33,8 +34,10 @@ def begin(samples: Pairs, method: Method) -> Run[Hyp, Sample]:
 
 
 def run_from(method: Method, ss: Iterable[Sample], h0: Hyp) -> Run[Hyp, Sample]:
-    rows = ((enumerate(s.a.xs), s.y) for s in ss)
-    search_for_a_proof = partial(search, rows, len(h0.ws), method.bias, method.ties_in_a_proof)
+    def search_for_a_proof() -> Search[object]:
+        rows = ((enumerate(s.a.xs), s.y) for s in ss)
+        return search(rows, len(h0.ws), method.bias, method.ties_in_a_proof)
+
     return Run(method, ss, h0, sample_score, test_of(method), adjust_of(method), search_for_a_proof)
 
 

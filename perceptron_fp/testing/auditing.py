@@ -10,7 +10,7 @@ from toolz import unique
 from ..passive_aggressive import pa, pa1, pa2
 from ..separability import NotSeparable, separate
 from .candidates import Candidate
-from .following.locating import follow
+from .following.locating import follower
 from .judging import family, slips
 from .judging.any_order import AnyOrder, in_any_order
 from .judging.cases import scaled
@@ -68,13 +68,14 @@ def account_of(measures: Measures, precision: Precision, is_quick: bool) -> Matc
     if learner := in_any_order(measures, precision):
         return learner
     slip = None if is_quick else slips.replayed_slip(within_bounds(meant(measures, precision)))
+    if slip:
+        raise best_finding(measures, failed, slip)
     # Online PA has no tie rule, so one will do.
     near = (m for m in failed if m.model.method.ties == "mistake" or not m.model.is_on_loss)
     searches = (family.with_a_c(m) if m.model.is_pa else family.with_a_margin(m) for m in near)
-    if not slip:
-        for match in filter(is_telling, within_bounds(chain.from_iterable(searches))):
-            return match
-    raise best_finding(measures, failed, slip)
+    if found := next(filter(is_telling, within_bounds(chain.from_iterable(searches))), None):
+        return found
+    raise best_finding(measures, failed, None)
 
 
 def meant(measures: Measures, precision: Precision) -> Iterator[Match]:
@@ -97,19 +98,21 @@ def best_finding(
     measures: Measures, failed: list[Match], slip: tuple[str, Match] | None
 ) -> Finding:
     """A witness if there is one. Otherwise the nearest learner, for the author to compare with."""
-    candidate, law = measures.candidate, next(broken_laws(measures.candidate), None)
+    candidate, laws = measures.candidate, broken_laws(measures.candidate)
     if slip and (case := slip[1].failed):
         name, sound = slip
         is_our_guess = name == slips.NO_FALSE_UPDATE and candidate.is_guessed
         finding = sound.candidate.finding(case.samples, slips.in_words(name), model=sound.model)
         if not (is_our_guess or name == slips.NO_ONE_IN_THE_NORM):
             return replace(finding, is_witness=True, is_replayed=True, is_strict=True)
-        return law or finding
+        return next(laws, finding)
+    if law := next(laws, None):
+        return law
     model = next(family.plain_models(measures, *family.IN_PASSES)).at(candidate.given("rate") or 1)
     usual = Match(candidate, model.using(rule=pa) if measures.is_pa else model, Precision())
     nearest = max([usual, *failed], key=lambda match: len(match.agreed))
     samples = (nearest.failed or next(candidate.cases.first())).samples
-    return law or nearest.candidate.finding(samples, NO_ACCOUNT, model=nearest.model)
+    return nearest.candidate.finding(samples, NO_ACCOUNT, model=nearest.model)
 
 
 def without_weights(finding: Finding) -> Finding:
@@ -139,11 +142,10 @@ def ignored_settings(account: Match | AnyOrder) -> Iterator[Finding]:
         if is_used and all(one.outcome(samples) == other.outcome(samples) for samples in every):
             both = " and ".join(map(short, values))
             reason = f"It takes a {words} and ignores it: {both} give the same weights."
-            if defaults := candidate.call.defaults:
-                reason += f" Its {defaults[0]} was left at its default, and may be the cause."
+            reason += candidate.call.left_alone
             due = model.at(values[0]) if name == "rate" else model
             finding = one.finding(every[0], reason, model=due, is_strict=name == "rate")
-            yield replace(finding, is_witness=not defaults, is_replayed=True)
+            yield replace(finding, is_witness=not candidate.call.left_alone, is_replayed=True)
 
 
 def doubts(account: Match | AnyOrder) -> Iterator[Finding]:
@@ -164,7 +166,7 @@ def doubts(account: Match | AnyOrder) -> Iterator[Finding]:
         reason = "It is correct without a bias. But it keeps one, which never moves."
         yield candidate.finding(samples, reason, model=model.using(bias=True))
     if candidate.call and model.length == 1:
-        following = follow(candidate, samples, model, strict=False)
+        following = follower(candidate, model, strict=False)(samples)
         kinds = [loop.statement.kind for loop in following.loops_of_passes] if following else []
         if "While" in kinds or (kinds and candidate.is_guessed):  # a call may give a `for` a 1
             reason = "It is correct as one pass. But it has a loop of passes, which adds nothing."

@@ -82,8 +82,8 @@ def with_its_convention(finding: Finding, task: Task, spell: Spelling | None) ->
                 del changes["order"]  # in a number of passes, "restart" is the same
             if changes:
                 reason = f"It follows another convention, and passes with {spell(changes)}."
-        if candidate.is_guessed and (defaults := candidate.call.defaults):
-            reason += f" Its {defaults[0]} was left at its default, and may be the cause."
+        if candidate.call and candidate.call.left_alone:
+            reason += candidate.call.left_alone
             return replace(finding, reason=reason, is_witness=False, lines=())
         return replace(finding, reason=reason, is_replayed=True)
     return finding

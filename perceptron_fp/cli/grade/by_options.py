@@ -11,7 +11,8 @@ from ...testing import Inconclusive, Mismatch, adapt
 from ...testing.adapting.choosing import described
 from ...testing.candidates import Candidate
 from ...testing.checking import checked
-from ...testing.following.locating import follow
+from ...testing.following.departures import Following
+from ...testing.following.locating import follower
 from ...testing.following.recording import is_cut
 from ...testing.judging.cases import Case
 from ...testing.judging.matching import Match
@@ -93,7 +94,8 @@ def part_marks(candidate: Candidate, task: Task) -> Cells:
     if candidate.outcome(candidate.cases.easy()).kind != "result":
         return {"first_update": False, "whole_run": False}
     first, is_right = list(candidate.cases.first())[:ONE_UPDATE], runs_rightly(candidate, task)
-    followed = (begins_rightly(candidate, task, case) for case in first[:2])
+    follow = follower(candidate, task.model, strict=True)
+    followed = (begins_rightly(follow(case.samples)) for case in first[:2])
     return {
         "first_update": runs_rightly(candidate, task, first) or all(followed),
         "whole_run": is_right,
@@ -114,9 +116,9 @@ def runs_rightly(candidate: Candidate, task: Task, cases: list[Case] | None = No
     return False
 
 
-def begins_rightly(candidate: Candidate, task: Task, case: Case) -> bool:
+def begins_rightly(following: Following | None) -> bool:
     """By following its lines, up to the end of its first update."""
-    if not (following := follow(candidate, case.samples, task.model, strict=True)):
+    if not following:
         return False
     idle = len(list(takewhile(lambda visit: visit.before == visit.after, following.visits)))
     visits = following.visits[: idle + 1]
@@ -127,7 +129,7 @@ def makes_its_passes(candidate: Candidate, task: Task) -> bool | None:
     """By counting the turns of its loop, which does not depend on its updates being right."""
     samples = candidate.cases.contradiction()
     for passes in (2, 3, 7) if candidate.given("T") else (task.settings["T"],):
-        following = follow(candidate.giving(T=passes), samples, task.model, strict=True)
+        following = follower(candidate.giving(T=passes), task.model, strict=True)(samples)
         if not following or is_cut(following.trace):
             return None
         if len(following.sweeps) != passes:

@@ -5,6 +5,7 @@ import inspect
 import re
 from collections.abc import Mapping
 from functools import cache
+from importlib import import_module
 from inspect import Parameter
 from itertools import islice, product
 from typing import Any, NamedTuple
@@ -46,7 +47,7 @@ class Call(NamedTuple):
     cause: str = ""  # why no failure can be held against it
     doubt: str = ""  # why none can, unless it replays exactly
     not_judged: str = ""  # a sentence on the other learners
-    defaults: tuple[str, ...] = ()  # the parameters of unknown meaning that were left alone
+    left_alone: str = ""  # a sentence on a default of unknown meaning that the guess kept
     predictors: tuple[str, ...] | None = None  # ways to call its `predict`, if it has one
     lines_of_predict: tuple[Line, ...] = ()
     places: Places | None = None
@@ -54,6 +55,9 @@ class Call(NamedTuple):
     @property
     def names(self) -> frozenset[str]:
         return names_in(self.text)
+
+    def wrap(self, values: list[Any]) -> Any:
+        return import_module("numpy").array(values) if self.arrays else list(values)
 
     @property
     def has_its_bias_apart(self) -> bool:

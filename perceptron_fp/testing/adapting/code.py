@@ -107,7 +107,9 @@ class Code(NamedTuple):
         if not self.given:
             every = parameters(namespace[name]) + parameters(getattr(cls, trainer_of(cls), None))
             unknown = (p.name for p in every if p.default is not p.empty and role(p.name) is None)
-            call = call._replace(defaults=tuple(unknown))
+            if first := next(unknown, None):
+                words = f" Its {first} was left at its default, and may be the cause."
+                call = call._replace(left_alone=words)
         kinds = [False, True] if find_spec("numpy") else [False]
         if USES_NUMPY.search(text + texts[0]) and kinds[1:]:
             import_module("numpy")  # now, while there is time for it

@@ -72,13 +72,12 @@ def not_python(error: SyntaxError) -> Outcome:
 def scope_for(request: Request, own: dict[str, Any]) -> dict[str, Any]:
     """The code's `own` names, and ours."""
     call, nodes = request.call, list(ast.walk(ast.parse(request.call.text)))
-    wrap: Any = import_module("numpy").array if call.arrays else list
     scope = dict(own)
     for name in call.names & LIBRARIES.keys() - own.keys():
         scope[name] = import_module(LIBRARIES[name])
     for name, value in data_for(request).items():
-        scope[name] = wrap(value) if isinstance(value, list) else value
-    scope["rows"] = lambda X, y: wrap([[*xs, label] for xs, label in zip(X, y)])
+        scope[name] = call.wrap(value) if isinstance(value, list) else value
+    scope["rows"] = lambda X, y: call.wrap([[*xs, label] for xs, label in zip(X, y)])
     made = names(nodes, ast.Store) | bound_by(nodes[0]) | {getattr(n, "arg", "") for n in nodes}
     if missing := [n for n in call.names - {*scope, *vars(builtins), *made} if n[0] != "."]:
         raise Unclear(f"there is no {min(missing)}, which the call names")
@@ -139,7 +138,7 @@ def trained(code: Code, request: Request) -> Outcome:
 
 def answers_to(request: Request, scope: dict[str, Any]) -> list[float]:
     (text, queries), answers = request.queries, list[float]()
-    wrap: Any = import_module("numpy").array if request.call.arrays else list
+    wrap = request.call.wrap
     for part in [[xs] for xs in queries] if names_in(text) & {"q", "q1"} else [queries]:
         with_ones = [[1.0, *xs] for xs in part]
         plain = with_ones if "X1" in request.call.names else [list(xs) for xs in part]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from math import dist
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from toolz import groupby, unique
 
 from ...hypotheses import Hyp
+from ...runs.results import AnyRun
 from ..calling.requests import Samples, Weights
 from ..judging.models import Model, inner
 from ..wording import counted, listed, short
@@ -73,6 +75,10 @@ class Following:
     model: Model
     is_strict: bool
 
+    @cached_property
+    def run(self) -> AnyRun:
+        return self.model.begin(self.samples)
+
     @property
     def sweeps(self) -> list[list[Visit]]:
         return list(groupby(lambda visit: visit.turn.sweep, self.visits).values())
@@ -96,7 +102,7 @@ class Following:
         if visit.position is None:
             return None
         with suppress(ArithmeticError, ValueError):  # its weights may have overflowed
-            run = self.model.begin(self.samples)
+            run = self.run
             h, s = Hyp(visit.before, run.method.ties), list(run.samples)[visit.position]
             gap = inner(h.ws, s.a.xs) * (1 if s.y else -1) - self.model.goal
             is_open = abs(gap) <= CLOSE * max(map(abs, h.ws)) and not self.is_strict
@@ -110,7 +116,7 @@ class Following:
 
     def of_the_steps(self, visits: list[Visit]) -> Iterator[Departure]:
         first, shown = visits[0], self.reading.shown
-        start = self.model.begin(self.samples).start.ws
+        start = self.run.start.ws
         if self.is_strict and (names := self.differing(start, first.before)):
             text = f"It starts from {shown(first.before)}, not from {shown(start)}."
             yield told(text, writers(names, self.trace[: first.turn.start]))

@@ -1,5 +1,6 @@
 """From a finding to the lines of the code that it is about. No line is better than a wrong one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain
 
@@ -10,6 +11,8 @@ from ..judging.models import Model
 from ..verdicts import Finding
 from .departures import Departure, Following, Visit, told, with_their_sources, writers
 from .visits import Reading, endless_loop, reading_of, samples_read, turns
+
+Follower = Callable[[Samples], Following | None]
 
 MOST_FOLLOWED = 25_000  # statements, in the search for a case that shows a departure
 
@@ -28,9 +31,9 @@ def visits_on(candidate: Candidate, samples: Samples, reading: Reading) -> list[
     return [] if is_a_batch else visits
 
 
-def follow(candidate: Candidate, samples: Samples, model: Model, strict: bool) -> Following | None:
-    """Which variables are its weights is settled on samples whose numbers all differ."""
-    known = candidate.cases.easy(5)
+def read(candidate: Candidate, model: Model, strict: bool) -> tuple[Reading, Model] | None:
+    """Where its weights are, and what to compare them with."""
+    known = candidate.cases.easy(5)  # their numbers all differ
     if candidate.classes > 2 or (model.method.is_batch and strict):
         return None
     if not (reading := reading_of(candidate.trace(known), known, candidate.bias)):
@@ -46,18 +49,30 @@ def follow(candidate: Candidate, samples: Samples, model: Model, strict: bool) -
                 if (rate := max(sizes, key=sizes.count)) and sizes.count(rate) > 1:
                     model = replace(model.at(rate), step="")
                 break
-    if not (visits := visits_on(candidate, samples, reading)):
-        return None
-    return Following(candidate.trace(samples), reading, visits, samples, model, strict)
+    return reading, model
 
 
-def first_departure(finding: Finding, samples: Samples, with_the_result: bool) -> Departure | None:
-    candidate, strict = finding.candidate, finding.is_strict
-    model = finding.model or Model(Method(passes=1, ties="mistake"))
-    if not (following := follow(candidate, samples, model, strict)):
+def follower(candidate: Candidate, model: Model, strict: bool) -> Follower:
+    """Its code is read once, for any number of cases."""
+    found = read(candidate, model, strict)
+
+    def follow(samples: Samples) -> Following | None:
+        if not (found and (visits := visits_on(candidate, samples, found[0]))):
+            return None
+        reading, nearest = found
+        return Following(candidate.trace(samples), reading, visits, samples, nearest, strict)
+
+    return follow
+
+
+def first_departure(
+    finding: Finding, following: Following | None, with_the_result: bool
+) -> Departure | None:
+    if not following:
         return None
-    passes = model.method.passes if strict and finding.expected else candidate.given("T")
-    result = candidate.weights(samples) if with_the_result else ()
+    candidate, is_of_a_task = finding.candidate, finding.is_strict and finding.expected
+    passes = following.model.method.passes if is_of_a_task else candidate.given("T")
+    result = candidate.weights(following.samples) if with_the_result else ()
     return next(following.departures(passes, result), None)
 
 
@@ -71,14 +86,16 @@ def located(finding: Finding) -> tuple[Finding, Departure]:
         return finding, Departure("", told("", chain(raising, *made)).lines or outcome.lines)
     if finding.lines is not None or outcome.lines or outcome.kind in ("unclear", "waited", "wrote"):
         return finding, Departure("", finding.lines or outcome.lines)
+    model = finding.model or Model(Method(passes=1, ties="mistake"))
+    follow = follower(candidate, model, finding.is_strict)
     if outcome.kind == "result" and not (finding.is_witness or finding.is_strict):
         room = MOST_FOLLOWED
         for _, other, _ in chain(candidate.cases.first(), candidate.cases.more(True, 4)):
-            if departure := first_departure(finding, other, with_the_result=False):
+            if departure := first_departure(finding, follow(other), with_the_result=False):
                 return replace(finding, samples=other, outcome=candidate.outcome(other)), departure
             if (room := room - len(candidate.trace(other))) < 0:
                 break
-    if departure := first_departure(finding, samples, with_the_result=outcome.kind == "result"):
+    if departure := first_departure(finding, follow(samples), outcome.kind == "result"):
         return finding, departure
     if outcome.kind == "hung" and (tests := endless_loop(trace := candidate.trace(samples))):
         return finding, told("This loop goes on and on.", with_their_sources(tests, trace))
