@@ -35,6 +35,8 @@ def flag(name: str, value: Any) -> str:
             return "--rule perceptron --rate 1" if value is adjust else "--rule pa"
         case "passes", None:
             return "no --passes or --online"
+        case _, None:
+            return f"no --{name}"
         case "bias", _:
             return "no --no-bias" if value else "--no-bias"
         case "classes", _:

@@ -28,6 +28,7 @@ from .verdicts import Finding, Inconclusive, Mismatch
 
 R = TypeVar("R")
 
+LONGEST_TIMEOUT = 86_400  # seconds
 AUDITED = {"T": 10, "rate": 0.5, "C": 0.5, "margin": 0}
 
 
@@ -45,6 +46,8 @@ class Session(NamedTuple):
     ) -> Iterator[Iterator[Candidate]]:
         """It runs among copies of its files, in a folder that is then removed."""
         code, timeout = self.code, float(positive(self.timeout, "timeout"))
+        if timeout > LONGEST_TIMEOUT:
+            raise ValueError(f"timeout must be at most a day, {LONGEST_TIMEOUT} seconds")
         if self.isolate and not hasattr(os, "fork"):
             raise OSError(
                 "isolation needs Linux, macOS or WSL; pass isolate=False to do without it"

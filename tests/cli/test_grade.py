@@ -114,6 +114,8 @@ def test_one_file(tmp_path):
     assert (status, json.loads(out)["passes"]) == (0, 10)
     assert run("check", folder / "right.py", "--call", "perceptron(X, y, T)", *TASK)[0] == 0
     assert "passes with --ties mistake" in run("check", folder / "right.py", "--passes", "3")[1]
+    other_start = run("check", folder / "right.py", *TASK, "--start", "1,1,1")[1]
+    assert other_start.endswith("passes with no --start.\n")
     status, out, _ = run("audit", folder / "sign.py", "--json")
     assert (status, json.loads(out)["lines"]) == (1, [13])
     assert run("audit", folder / "empty.py")[0] == 3

@@ -294,6 +294,7 @@ def test_it_repeats_pickles_and_leaves_no_files(tmp_path, monkeypatch):
         {"passes": 0},
         {"tolerance": -1},
         {"timeout": 0},
+        {"timeout": 86_401},
         {"inseparable": True},
     ],
 )
